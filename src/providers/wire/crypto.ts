@@ -1,4 +1,4 @@
-import { constants, createHmac, publicEncrypt, randomBytes, timingSafeEqual } from 'node:crypto';
+import { constants, createHmac, createPublicKey, publicEncrypt, randomBytes, timingSafeEqual } from 'node:crypto';
 
 export function hmacHex(algorithm: 'sha256' | 'sha512', key: string, message: string): string {
   return createHmac(algorithm, key).update(message).digest('hex');
@@ -16,8 +16,11 @@ export function isSignature(received: unknown, expected: string): boolean {
 export function encryptPaymentCode(publicKey: string | null, paymentCode: string): string | null {
   if (publicKey === null) return null;
   try {
-    const key = { key: publicKey, padding: constants.RSA_PKCS1_PADDING };
-    return publicEncrypt(key, Buffer.from(paymentCode)).toString('base64');
+    // The providers hand out their keys as bare base64.
+    const key = publicKey.includes('-----')
+      ? publicKey
+      : createPublicKey({ key: Buffer.from(publicKey, 'base64'), format: 'der', type: 'spki' });
+    return publicEncrypt({ key, padding: constants.RSA_PKCS1_PADDING }, Buffer.from(paymentCode)).toString('base64');
   } catch {
     return null;
   }

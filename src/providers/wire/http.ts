@@ -24,8 +24,14 @@ export function addressOf(merchant: Merchant<unknown>, endpoint: Endpoint): stri
   if (merchant.baseUrl === null) return endpoint.sandbox;
   if (!isWebAddress(merchant.baseUrl)) return null;
   const base = new URL(merchant.baseUrl);
-  if (base.hostname.replace(/\.$/, '') === new URL(endpoint.production).hostname) return null;
+  if (isProductionHost(base.hostname.replace(/\.$/, ''), endpoint)) return null;
   return base.origin + new URL(endpoint.sandbox ?? endpoint.production).pathname;
+}
+
+/** Any host in the production domain other than the sandbox's, since a provider can have several. */
+function isProductionHost(hostname: string, endpoint: Endpoint): boolean {
+  const domain = new URL(endpoint.production).hostname.replace(/^[^.]+/, '');
+  return hostname.endsWith(domain) && (endpoint.sandbox === null || hostname !== new URL(endpoint.sandbox).hostname);
 }
 
 export function isWebAddress(value: unknown): value is string {
