@@ -47,9 +47,7 @@ export interface IpnRequest {
 
 /** A notification, read. Only `verified` is about a payment; `probe` is a provider's signed test of the address. */
 export type Notice =
-  | { kind: 'verified'; txnRef: string; linkId: string | null; report: Report }
-  | { kind: 'probe' }
-  | { kind: 'forged' };
+  { kind: 'verified'; txnRef: string; linkId: string | null; report: Report } | { kind: 'probe' } | { kind: 'forged' };
 
 export type IpnOutcome = 'recorded' | 'repeated' | 'unknownReference' | 'wrongAmount' | 'forged' | 'error';
 

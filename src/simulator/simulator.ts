@@ -24,8 +24,8 @@ export interface SimulatorOptions {
   host?: string;
   /** Any free port unless given. */
   port?: number;
-  /** Where a customer's browser reaches the simulator, if not at `url`. */
-  publicUrl?: string;
+  /** The name by which a customer's browser reaches this machine, if not the one in `url`. */
+  publicHost?: string;
 }
 
 /** A provider's credentials. Other fields are ignored. */
@@ -205,5 +205,5 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   await once(server.listen(port, host), 'listening');
   const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
   const url = `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`;
-  return new Simulator(server, url, options.publicUrl ?? url);
+  return new Simulator(server, url, Object.assign(new URL(url), { hostname: options.publicHost ?? reachable }).origin);
 }
