@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { requireApproval } from '../access/approval.ts';
+import { exactlyOne, money, optional, percent } from '../model/input.ts';
+import { FULL_RATE, formatMoney, scale } from '../model/money.ts';
+import type { Discount, Order } from '../model/order.ts';
+import { discountOn } from '../model/pricing.ts';
+import { invalid, type Path } from '../model/refusal.ts';
+import type { Actor } from '../model/store.ts';
+
+/** Omitted stays omitted. Null, and a discount of nothing, both become none. */
+export const discountInput = optional(
+  z
+    .object({ amount: optional(money), percent: optional(percent) })
+    .check(exactlyOne('amount', 'percent'))
+    .meta({ type: 'DiscountInput', description: 'Exactly one of the two.' })
+    .transform(({ amount, percent }): Discount | null => (amount ? { amount } : percent ? { rate: percent } : null)),
+);
+
+function isLarge({ store }: Actor, discount: number, base: number): boolean {
+  return discount > scale(base, store.discountApprovalRate, FULL_RATE);
+}
+
+function requireDiscountApproval(actor: Actor): void {
+  const percent = actor.store.discountApprovalRate / 100;
+  requireApproval(actor, `A discount above ${percent}%`, `Giảm giá trên ${percent}%`);
+}
+
+/** Checks a discount that is being given on this much. An empty order may get one ahead of its items. */
+export function checkDiscount(
+  actor: Actor,
+  discount: Discount | null | undefined,
+  base: number | null,
+  at: Path,
+): void {
+  if (!discount) return;
+  if ('rate' in discount) {
+    if (discount.rate > actor.store.discountApprovalRate) requireDiscountApproval(actor);
+    return;
+  }
+  if (base !== null && discountOn(base, discount) < discount.amount) {
+    const most = formatMoney(base);
+    throw invalid([...at, 'discount', 'amount'], `is more than the ${most} to discount.`, `lớn hơn số tiền ${most}.`);
+  }
+  if (isLarge(actor, discount.amount, base ?? 0)) requireDiscountApproval(actor);
+}
+
+/** Small discounts can be stacked into a large one, and an amount grows large when items leave. */
+export function checkTotalDiscount(actor: Actor, before: Order, after: Order, discountGiven: boolean): void {
+  // Each line's discount may have rounded up by half a đồng.
+  const large = (order: Order): boolean => isLarge(actor, order.discountTotal - order.lines.length, order.subtotal);
+  if (large(after) && (discountGiven || !large(before))) requireDiscountApproval(actor);
+}
