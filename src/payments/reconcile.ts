@@ -1,0 +1,130 @@
+import pLimit from 'p-limit';
+import type { DiscrepancyKind } from '../model/discrepancy.ts';
+import { withPayment } from '../model/payment.ts';
+import { businessDay, type Day, spanAround } from '../model/time.ts';
+import type { Account } from '../providers/accounts.ts';
+import type { App } from '../write/app.ts';
+import { type Command, resultOf } from '../write/command.ts';
+import { type Finding, flagOnce } from './discrepancies.ts';
+import { onPayment } from './payment-command.ts';
+import type { Statement } from './statement.ts';
+import { flagStray, strayKey, strays } from './strays.ts';
+
+/** Providers cut their statements at midnight in Vietnam, whatever the store's own day is. */
+const STATEMENT_CALENDAR = { timeZone: 'Asia/Ho_Chi_Minh', dayCutoffHour: 0 };
+
+export interface Difference {
+  kind: DiscrepancyKind;
+  txnRef: string;
+  paymentId: string | null;
+  ours: number;
+  theirs: number;
+  /** False if an earlier run recorded it. */
+  isNew: boolean;
+}
+
+export interface Reconciliation {
+  from: Day | null;
+  to: Day | null;
+  matched: number;
+  skipped: number;
+  differences: Difference[];
+}
+
+interface Booked {
+  id: string;
+  orderId: string;
+  txnRef: string;
+  received: number;
+  fee: number;
+  settledAt: Date | null;
+}
+
+function record(
+  method: string,
+  { kind, txnRef, ours, theirs }: Omit<Difference, 'isNew'>,
+  payment?: Booked,
+): Command<{ news: boolean }> {
+  const finding: Finding = {
+    kind,
+    amount: Math.abs(theirs - ours),
+    evidence: { source: 'STATEMENT', code: `ours ${ours}`, amount: theirs },
+  };
+  // The same figure again is not news, but another figure is.
+  const subject = String(theirs);
+  if (payment) {
+    return onPayment('reconcile', payment, {
+      decide(work, order, stored) {
+        const next = flagOnce(work, stored, finding, subject);
+        return next === stored ? order : withPayment(order, next);
+      },
+    });
+  }
+  const stray = { method, txnRef, subject };
+  return {
+    name: 'reconcile',
+    needs: () => [[strays, [strayKey(kind, stray)]]],
+    decide: (work) => ({ news: flagStray(work, stray, finding) }),
+  };
+}
+
+/** Records each difference as a discrepancy, once. It moves no money: that is a manager's decision. */
+export async function reconcile(
+  app: App,
+  account: Account,
+  statement: Statement,
+  period: { from?: Day | null; to?: Day | null },
+): Promise<Reconciliation> {
+  const { storeId, method } = account;
+  const accountIds = (await app.accounts.ofStore(storeId))
+    .filter((other) => other.method === method && other.merchantId === account.merchantId)
+    .map(({ id }) => id);
+  const dayOf = ({ settledAt }: Booked): Day[] =>
+    settledAt ? [businessDay(settledAt.getTime(), STATEMENT_CALENDAR)] : [];
+
+  const named = await app.db.$queryRaw<Booked[]>`
+    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "settledAt" FROM "Payment"
+    WHERE "storeId" = ${storeId}::uuid AND "accountId" = ANY (${accountIds}::uuid[])
+      AND "txnRef" IN (SELECT json_array_elements_text(${JSON.stringify([...statement.lines.keys()])}::json))`;
+  const days = [...new Set(named.flatMap(dayOf))].sort();
+  const from = period.from ?? days[0] ?? null;
+  const to = period.to ?? period.from ?? days.at(-1) ?? null;
+  const [earliest, latest] = from && to ? spanAround(from, to) : [null, null];
+  const around = await app.db.$queryRaw<Booked[]>`
+    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "settledAt" FROM "Payment"
+    WHERE "storeId" = ${storeId}::uuid AND "method" = ${method} AND "accountId" = ANY (${accountIds}::uuid[])
+      AND "accountId" IS NOT NULL AND "settledAt" BETWEEN ${earliest} AND ${latest} AND "received" > 0`;
+  const unknown = await app.db.discrepancy.groupBy({
+    by: ['txnRef'],
+    where: { storeId, method, kind: 'UNKNOWN_REFERENCE' },
+    _sum: { amount: true },
+  });
+
+  const payments = new Map([...named, ...around].map((payment) => [payment.txnRef, payment]));
+  const strayMoney = new Map(unknown.map(({ txnRef, _sum }) => [txnRef.toUpperCase(), Number(_sum.amount)]));
+  const found: Omit<Difference, 'isNew'>[] = [];
+  const differs = (kind: DiscrepancyKind, txnRef: string, ours: number, theirs: number): void =>
+    void found.push({ kind, txnRef, paymentId: payments.get(txnRef)?.id ?? null, ours, theirs });
+
+  let matched = 0;
+  for (const [txnRef, { amount, fee }] of statement.lines) {
+    const payment = payments.get(txnRef);
+    const ours = payment?.received ?? strayMoney.get(txnRef) ?? 0;
+    if (ours === 0 || (!payment && ours < amount)) differs('MISSING_IN_BOOKS', txnRef, ours, amount);
+    else if (ours !== amount) differs('STATEMENT_AMOUNT', txnRef, ours, amount);
+    else if (payment && fee !== null && fee !== payment.fee) differs('STATEMENT_FEE', txnRef, payment.fee, fee);
+    else matched++;
+  }
+  for (const payment of around) {
+    if (statement.lines.has(payment.txnRef)) continue;
+    if (dayOf(payment).some((day) => day >= (from as Day) && day <= (to as Day)))
+      differs('MISSING_IN_STATEMENT', payment.txnRef, payment.received, 0);
+  }
+
+  const actor = await app.sessions.system(storeId);
+  const differences = await pLimit(200).map(found, async (difference) => {
+    const { news } = resultOf(await app.write(actor, record(method, difference, payments.get(difference.txnRef))));
+    return { ...difference, isNew: news };
+  });
+  return { from, to, matched, skipped: statement.skipped, differences };
+}
