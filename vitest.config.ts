@@ -5,6 +5,7 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: ['test/browser/**'],
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/matchers.ts',
     testTimeout: 60_000,
