@@ -6,6 +6,7 @@ import type { Bus } from '../live/bus.ts';
 import { newId } from '../model/id.ts';
 import { id, name, optional, pin } from '../model/input.ts';
 import { found, invalid, type Path, Refusal } from '../model/refusal.ts';
+import { asRead } from '../model/text.ts';
 import type { Database } from '../platform/database.ts';
 import { role } from './devices.ts';
 import { announceAccess, type Session } from './sessions.ts';
@@ -35,11 +36,19 @@ export async function saveStaff(
 ): Promise<Staff> {
   const secret = input.pin ? { pinHash: await hashPin(input.pin), wrongTries: 0 } : undefined;
   const data = { name: input.name, role: input.role, active: input.active ?? undefined };
+  // History and the sign-in screen go by name, and a request that is sent twice must not add two people.
+  const others = await db.staff.findMany({ where: { storeId, active: true, id: { not: input.id ?? undefined } } });
+  if (input.active !== false && others.some((other) => asRead(other.name) === asRead(input.name))) {
+    throw invalid(['name'], 'someone else here has this name.', 'đã có nhân viên trùng tên.');
+  }
   let staff: Staff | undefined;
   if (input.id)
     [staff] = await db.staff.updateManyAndReturn({ where: { id: input.id, storeId }, data: { ...data, ...secret } });
   else if (secret) staff = await db.staff.create({ data: { id: newId(), storeId, ...data, ...secret } });
   else throw invalid(['pin'], 'a new person needs a PIN.', 'nhân viên mới cần có mã PIN.');
+  // Or making them active again would sign them back in without a PIN.
+  if (staff?.active === false)
+    await db.device.updateMany({ where: { storeId, staffId: staff.id }, data: { staffId: null } });
   await announceAccess(bus, storeId);
   return found(staff, 'id');
 }

@@ -1,3 +1,4 @@
+import { hasUnsent } from '../kitchen/tickets.ts';
 import { sum } from '../model/money.ts';
 import type { Buyer, Discount, Modifier, Order, VatLine } from '../model/order.ts';
 import { balance, owedOn, PAYMENT_STATE_MESSAGES, paid, payable, paymentState, refundedOn } from '../model/payment.ts';
@@ -181,8 +182,7 @@ OrderType.implement({
       }),
       hasUnsent: t.boolean({
         description: 'Whether `sendToKitchen` has anything to send.',
-        resolve: ({ lines, kitchenNotices }) =>
-          kitchenNotices.length > 0 || lines.some((line) => line.sent < line.quantity),
+        resolve: hasUnsent,
       }),
       tickets: t.field({
         type: [TicketType],

@@ -13,13 +13,13 @@ export function existing<T extends { id: string; name: string }>(
   all: T[],
   input: { id?: string | null; name: string },
 ): T | undefined {
-  const namesake = all.find((item) => asRead(item.name) === asRead(input.name));
-  if (!input.id) return namesake;
+  const namesakes = all.filter((item) => asRead(item.name) === asRead(input.name));
+  if (!input.id) return namesakes[0];
   const named = found(
     all.find((item) => item.id === input.id),
     'id',
   );
-  if (namesake && namesake !== named) throw invalid(['name'], 'is already in use.', 'đã được dùng.');
+  if (namesakes.some((item) => item !== named)) throw invalid(['name'], 'is already in use.', 'đã được dùng.');
   return named;
 }
 

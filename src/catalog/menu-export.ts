@@ -13,7 +13,7 @@ function rowsOf({ products, categories, groups, tracked }: WholeMenu, locale: Lo
     sku: product.sku,
     name: product.name,
     price: product.price,
-    vatPercent: product.vatRate / 100,
+    vatPercent: `${product.vatRate / 100}%`,
     category: names.get(product.categoryId ?? '') ?? null,
     station: product.station,
     soldByWeight: product.soldByWeight ? yes : no,

@@ -13,7 +13,14 @@ import { MENU_COLUMNS, type MenuColumn } from './menu-columns.ts';
 import { changeMenu, type Menu } from './menu-version.ts';
 import type { Product } from './product.ts';
 import { readWholeMenu, type WholeMenu } from './read-products.ts';
-import { applied, checkCombo, type Progress, saveProductInput, writeProducts } from './save-products.ts';
+import {
+  applied,
+  checkCombo,
+  type ProductChange,
+  type Progress,
+  saveProductInput,
+  writeProducts,
+} from './save-products.ts';
 
 const ROWS_MAX = 200_000;
 const PROBLEMS_MAX = 200;
@@ -34,7 +41,15 @@ export interface ImportResult {
 
 type Cells = Sheet<MenuColumn>['rows'][number]['cells'];
 const categoryRule = z.object({ category: nameRule });
-const COLUMN_OF_FIELD: Record<string, MenuColumn> = { modifierGroupIds: 'modifiers' };
+const RENAMED: Partial<Record<string, string>> = { category: 'categoryId', modifiers: 'modifierGroupIds' };
+
+/** Each column's field of `saveProduct`, with the rule for that field alone. */
+const FIELDS = Object.fromEntries(
+  Object.keys(MENU_COLUMNS).map((column) => {
+    const field = (RENAMED[column] ?? column) as keyof ProductChange;
+    return [column, { field, rule: z.object({ [field]: saveProductInput.shape[field] }) }];
+  }),
+) as Record<string, unknown> as Record<MenuColumn, { field: string; rule: z.ZodObject }>;
 
 /** What a file would do to a menu. */
 class Plan {
@@ -72,8 +87,10 @@ class Plan {
     const rowOf = new Map<string, number>();
     const after = new Map(menu.products.map((product) => [product.id, product]));
     for (const { row, cells } of sheet.rows) {
-      this.#checking(row, () => {
-        const product = this.#read(cells, version);
+      const change = this.#change(row, cells);
+      if (!change) continue;
+      this.#checking(row, 'sku', () => {
+        const product = this.#plan(change, version);
         const earlier = rowOf.get(product.id);
         if (earlier)
           throw invalid(
@@ -88,7 +105,7 @@ class Plan {
     if (this.result.problems.length > 0) return;
     const inCombos = new Set([...after.values()].flatMap(({ components }) => components.map((part) => part.productId)));
     for (const [id, row] of rowOf)
-      this.#checking(row, () => checkCombo(after.get(id) as Product, after, inCombos.has(id)));
+      this.#checking(row, 'components', () => checkCombo(after.get(id) as Product, after, inCombos.has(id)));
   }
 
   #find(sku: string): Product | undefined {
@@ -99,17 +116,15 @@ class Plan {
     return this.#find(sku)?.id ?? this.#newIds.get(asRead(sku));
   }
 
-  #checking<T>(row: number, check: () => T): T | undefined {
+  #checking(row: number, column: MenuColumn, check: () => void): void {
     try {
-      return check();
+      check();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const path = error.particulars.field ?? [];
-      const field = String(path[0]);
       const bare = (text: string): string => text.slice(path.join('.').length + 2);
-      const column = this.#sheet.headers[COLUMN_OF_FIELD[field] ?? (field as MenuColumn)] ?? null;
-      this.result.problems.push({ row, column, text: { EN: bare(error.text.EN), VI: bare(error.text.VI) } });
-      return undefined;
+      const text = { EN: bare(error.text.EN), VI: bare(error.text.VI) };
+      this.result.problems.push({ row, column: this.#sheet.headers[column] ?? null, text });
     }
   }
 
@@ -138,28 +153,44 @@ class Plan {
     return { productId, quantity };
   }
 
-  #read(cells: Cells, version: number): Product {
-    const ifThere = <T>(column: MenuColumn, read: (cell: string) => T): T | undefined => {
-      const cell = cells[column];
-      return cell === undefined ? undefined : read(cell);
-    };
-    const flag = (column: MenuColumn): boolean | undefined => ifThere(column, (cell) => readYesNo(column, cell));
-    const sku = readSku(cells.sku ?? '');
+  /** Undefined if any cell is at fault. Each is checked on its own, so that one run names them all. */
+  #change(row: number, cells: Cells): ProductChange | undefined {
+    const problems = this.result.problems.length;
+    const change = {};
+    for (const [column, cell] of Object.entries(cells) as [MenuColumn, string][]) {
+      this.#checking(row, column, () => {
+        const { field, rule } = FIELDS[column];
+        Object.assign(change, parseInput(rule, { [field]: this.#value(column, cell) }));
+      });
+    }
+    return this.result.problems.length === problems ? (change as ProductChange) : undefined;
+  }
+
+  #value(column: MenuColumn, cell: string): unknown {
+    switch (column) {
+      case 'sku':
+        return this.#find(cell)?.sku ?? readSku(cell);
+      case 'name':
+      case 'station':
+        return cell;
+      case 'price':
+        return readPrice(cell);
+      case 'vatPercent':
+        return readVat(cell);
+      case 'category':
+        return this.#categoryId(cell);
+      case 'modifiers':
+        return readList(cell).map((name) => this.#groupId(name));
+      case 'components':
+        return readList(cell).map((entry) => this.#component(entry));
+      default:
+        return readYesNo(column, cell);
+    }
+  }
+
+  #plan(change: ProductChange, version: number): Product {
+    const { sku } = change;
     const stored = this.#find(sku);
-    const change = parseInput(saveProductInput, {
-      sku: stored?.sku ?? sku,
-      name: cells.name,
-      price: readPrice(cells.price ?? ''),
-      vatPercent: ifThere('vatPercent', readVat),
-      categoryId: ifThere('category', (cell) => this.#categoryId(cell)),
-      station: cells.station,
-      soldByWeight: flag('soldByWeight'),
-      trackStock: flag('trackStock'),
-      soldOut: flag('soldOut'),
-      archived: flag('archived'),
-      modifierGroupIds: ifThere('modifiers', (cell) => readList(cell).map((name) => this.#groupId(name))),
-      components: ifThere('components', (cell) => readList(cell).map((entry) => this.#component(entry))),
-    });
     const product = { ...applied(this.#store, stored, change, version), id: this.#idOf(sku) as string };
     const tracked = this.#menu.tracked.has(product.id);
     const retracked = (change.trackStock ?? tracked) !== tracked;

@@ -32,7 +32,7 @@ export interface ModifierGroup {
 /** A product with all that it takes to put it on an order. */
 export interface Offer extends Product {
   groups: ModifierGroup[] | null;
-  parts: Pick<Product, 'id' | 'name' | 'soldOut'>[] | null;
+  parts: Pick<Product, 'id' | 'name' | 'soldOut' | 'station'>[] | null;
 }
 
 export const offers: Source<Offer> = {
@@ -41,7 +41,7 @@ export const offers: Source<Offer> = {
       (SELECT json_agg(g ORDER BY array_position(r."modifierGroupIds", g."id"))
        FROM "ModifierGroup" g WHERE g."id" = ANY (r."modifierGroupIds")) END AS groups,
     CASE WHEN r."components" <> '[]' THEN
-      (SELECT json_agg((SELECT json_build_object('id', p."id", 'name', p."name", 'soldOut', p."soldOut")
+      (SELECT json_agg((SELECT json_build_object('name', p."name", 'soldOut', p."soldOut", 'station', p."station", 'id', p."id")
                         FROM "Product" p WHERE p."id" = (c ->> 'productId')::uuid))
        FROM jsonb_array_elements(r."components") c) END AS parts
     FROM "Product" r WHERE ${BY_ID}) offer`,

@@ -30,10 +30,8 @@ export const saveTableInput = z.object({
 
 export function saveTable(menu: Menu, storeId: string, input: z.output<typeof saveTableInput>): Promise<DiningTable> {
   return changeMenu(menu, storeId, async (tx) => {
-    // Locked before its orders are counted, so that none can be seated while it is being archived.
-    if (input.id) await tx.diningTable.updateMany({ where: { id: input.id, storeId }, data: { storeId } });
     const all = await tx.diningTable.findMany({
-      where: { storeId, OR: [{ archived: false }, { id: input.id ?? undefined }] },
+      where: { storeId, OR: [{ archived: false }, { id: { in: input.id ? [input.id] : [] } }] },
     });
     const area = input.area === undefined ? (all.find(({ id }) => id === input.id)?.area ?? null) : input.area;
     const neighbours = all.filter((table) => table.id === input.id || asRead(table.area ?? '') === asRead(area ?? ''));
@@ -42,15 +40,17 @@ export function saveTable(menu: Menu, storeId: string, input: z.output<typeof sa
       throw new Refusal('LIMIT_EXCEEDED', `A store has at most ${TABLES_MAX} tables.`, `Tối đa ${TABLES_MAX} bàn.`);
     }
     const id = stored?.id ?? newId();
-    if (input.archived && (await tx.saleOrder.count({ where: { storeId, closedAt: null, tableIds: { has: id } } }))) {
-      throw new Refusal('WRONG_STATE', 'The table still has an open order.', 'Bàn này vẫn còn đơn đang mở.');
-    }
     const data = {
       name: input.name,
       area,
       position: input.position ?? stored?.position ?? all.length,
       archived: input.archived ?? stored?.archived ?? false,
     };
-    return tx.diningTable.upsert({ where: { id }, update: data, create: { id, storeId, ...data } });
+    const table = await tx.diningTable.upsert({ where: { id }, update: data, create: { id, storeId, ...data } });
+    // Counted once the row is locked, so that no order can be seated while it is being archived.
+    if (input.archived && (await tx.saleOrder.count({ where: { storeId, closedAt: null, tableIds: { has: id } } }))) {
+      throw new Refusal('WRONG_STATE', 'The table still has an open order.', 'Bàn này vẫn còn đơn đang mở.');
+    }
+    return table;
   });
 }

@@ -2,12 +2,23 @@ import { z } from 'zod';
 import { id, idempotencyKey } from '../model/input.ts';
 import { busy, found } from '../model/refusal.ts';
 import type { Actor } from '../model/store.ts';
+import type { Source } from '../platform/rows.ts';
 import type { App } from '../write/app.ts';
 import type { Outcome } from '../write/command.ts';
 import { orders } from '../write/order-rows.ts';
 import { tickets } from './tickets.ts';
 
 export const markTicketReadyInput = z.object({ idempotencyKey, ticketId: id });
+
+/** The ids of the orders that show a ticket: open ones, and those that closed after it was made. */
+const holdersOf: Source<string[]> = {
+  select: `SELECT coalesce(json_agg(o."id"), '[]') FROM "Ticket" t, LATERAL (
+      SELECT "id", "status", "ticketIds" FROM "SaleOrder"
+      WHERE "storeId" = k."storeId" AND "closedAt" IS NULL AND "ticketIds" <> '{}'
+      UNION ALL SELECT "id", "status", "ticketIds" FROM "SaleOrder"
+      WHERE "storeId" = k."storeId" AND "closedAt" >= t."createdAt" - interval '1 minute') o
+    WHERE t."id" = k.id AND t."id" = ANY (o."ticketIds") AND o."status" <> 'MERGED'`,
+};
 
 /** A ticket follows its dishes through merges and splits. Every order that has it gets a new version. */
 export async function markTicketReady(
@@ -17,26 +28,30 @@ export async function markTicketReady(
   tries = 3,
 ): Promise<Outcome> {
   const { ticketId } = input;
-  const storeId = actor.store.id;
-  const holders = await app.db.$queryRaw<{ id: string; version: number }[]>`
-    SELECT "id", "version" FROM "SaleOrder" WHERE "storeId" = ${storeId}::uuid AND (
-      "id" = (SELECT "orderId" FROM "Ticket" WHERE "id" = ${ticketId}::uuid)
-      OR "closedAt" IS NULL AND "ticketIds" <> '{}' AND ${ticketId}::uuid = ANY ("ticketIds"))`;
+  const [{ locked }] = await app.db.$queryRawUnsafe<[{ locked: string[] }]>(
+    `SELECT (${holdersOf.select}) AS locked FROM (SELECT $1::uuid AS "storeId", $2::uuid AS id) k`,
+    actor.store.id,
+    ticketId,
+  );
   const outcome = await app.write(actor, {
     name: 'markTicketReady',
     input,
     locks: [
-      [orders, holders.map(({ id }) => id)],
+      [orders, locked],
       [tickets, [ticketId]],
     ],
+    needs: () => [[holdersOf, [ticketId]]],
     decide(work) {
       const ticket = found(work.get(tickets, ticketId), 'ticketId');
       if (ticket.readyAt) return { ticketIds: [ticketId] };
+      // A merge or split, committed or in this transaction, may have handed it to an order that is not locked here.
+      const missed = (orderId: string): boolean => !locked.includes(orderId);
+      if (work.get(holdersOf, ticketId)?.some(missed)) throw busy();
+      if (work.touched(orders, (order) => missed(order.id) && order.ticketIds.includes(ticketId))) throw busy();
+
       work.set(tickets, ticketId, { ...ticket, version: ticket.version + 1, readyAt: work.at });
-      for (const { id, version } of holders) {
-        const order = work.order(id);
-        // The change may have handed the ticket to an order that is not locked here.
-        if (order.version !== version) throw busy();
+      for (const orderId of locked) {
+        const order = work.order(orderId);
         if (order.status !== 'MERGED') work.save(order, { note: ticket.station });
       }
       return { ticketIds: [ticketId] };

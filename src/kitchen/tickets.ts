@@ -1,5 +1,5 @@
 import { newId } from '../model/id.ts';
-import { unsent } from '../model/lines.ts';
+import { toMake } from '../model/lines.ts';
 import { formatQuantity } from '../model/money.ts';
 import type { Line, Order, TicketItem } from '../model/order.ts';
 import type { Instant } from '../model/time.ts';
@@ -41,8 +41,8 @@ export function ticketItem(
 
 /** Makes one ticket per station of the waiting notices and of what is unsent on the chosen lines. It moves no stock. */
 export function sendTickets(scope: Scope, order: Order, chosen: (line: Line) => boolean): Order {
-  const fresh = new Set(order.lines.filter((line) => unsent(line) > 0 && chosen(line)));
-  const items = [...order.kitchenNotices, ...[...fresh].map((line) => ticketItem('NEW', line, unsent(line)))];
+  const fresh = new Set(order.lines.filter((line) => toMake(line) > 0 && chosen(line)));
+  const items = [...order.kitchenNotices, ...[...fresh].map((line) => ticketItem('NEW', line, toMake(line)))];
   if (items.length === 0) return order;
   const ticketIds = [...new Set(items.map(({ station }) => station))].map((station) => {
     const id = newId();
@@ -63,10 +63,14 @@ export function sendTickets(scope: Scope, order: Order, chosen: (line: Line) => 
   });
   return {
     ...order,
-    lines: order.lines.map((line) => (fresh.has(line) ? { ...line, sent: line.quantity } : line)),
+    lines: order.lines.map((line) => (fresh.has(line) ? { ...line, sent: line.sent + toMake(line) } : line)),
     kitchenNotices: [],
     ticketIds: [...order.ticketIds, ...ticketIds],
   };
+}
+
+export function hasUnsent({ status, lines, kitchenNotices }: Order): boolean {
+  return status !== 'CANCELLED' && (kitchenNotices.length > 0 || lines.some(toMake));
 }
 
 /** A takeaway has no table, and is made once it is paid. Goods with no station come off the shelf. */

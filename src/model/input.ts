@@ -70,7 +70,12 @@ export const quantityChange = fixedPoint(amountOfGoods.min(-QUANTITY_MAX / UNIT)
 /** Sent as a percent, kept as a rate. */
 export const percent = fixedPoint(z.number().min(0).max(100), FULL_RATE / 100, 'Float');
 
-export const day = z.iso.date();
+export const day = z.iso
+  .date({ abort: true })
+  .refine(
+    (value) => value.startsWith('2'),
+    saying('must be in the years 2000 to 2999.', 'phải trong các năm 2000 đến 2999.'),
+  );
 
 export function distinct<T>(key: (item: T) => unknown = (item) => item): z.core.$ZodCheck<T[]> {
   return z.refine<T[]>(

@@ -51,6 +51,11 @@ export function unsent(line: Line): number {
   return line.quantity - line.sent;
 }
 
+/** What the kitchen has yet to be asked for. A dish that was refunded first is never made. */
+export function toMake(line: Line): number {
+  return Math.max(0, unsent(line) - line.refunded);
+}
+
 /** The products whose stock a line draws on: a combo's components, and the product itself. */
 export function stockIds(lines: readonly Line[]): string[] {
   return lines.flatMap((line) => (line.productId ? [line.productId, ...line.components.map((c) => c.productId)] : []));

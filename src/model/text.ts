@@ -1,9 +1,9 @@
 export type Locale = 'VI' | 'EN';
 export type Message = Record<Locale, string>;
 
-/** Without case, accents or extra spaces: "Cà phê  sữa Đá" becomes "ca phe sua da". */
+/** Without case, accents or extra spaces: "Cà phê  sữa Đá" becomes "ca phe sua da". Ð is often typed for Đ. */
 export function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replaceAll('đ', 'd').replace(/\s+/g, ' ').trim();
+  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/[đð]/g, 'd').replace(/\s+/g, ' ').trim();
 }
 
 const TONES = /\u0300|\u0301|\u0303|\u0309|\u0323/g;

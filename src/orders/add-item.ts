@@ -71,7 +71,8 @@ function menuGoods(work: Work, productId: string, input: Input): Goods {
     vatRate: offer.vatRate,
     modifiers,
     components: offer.components.map((part, index) => ({ ...part, name: offer.parts?.[index]?.name ?? '' })),
-    station: offer.station,
+    // Otherwise a paid takeaway combo with no station of its own would never reach the kitchen.
+    station: offer.station ?? offer.parts?.find((part) => part.station)?.station ?? null,
   };
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { requireApproval } from '../access/approval.ts';
 import { exactlyOne, money, optional, percent } from '../model/input.ts';
 import { FULL_RATE, formatMoney, scale } from '../model/money.ts';
-import type { Discount, Order } from '../model/order.ts';
+import type { Discount, Line, Order } from '../model/order.ts';
 import { discountOn } from '../model/pricing.ts';
 import { invalid, type Path } from '../model/refusal.ts';
 import type { Actor } from '../model/store.ts';
@@ -42,6 +42,11 @@ export function checkDiscount(
     throw invalid([...at, 'discount', 'amount'], `is more than the ${most} to discount.`, `lớn hơn số tiền ${most}.`);
   }
   if (isLarge(actor, discount.amount, base ?? 0)) requireDiscountApproval(actor);
+}
+
+/** An amount was allowed for the items that it was given on, so it goes with the last of them. */
+export function discountKept({ discount }: Order, lines: readonly Line[]): Discount | null {
+  return lines.length === 0 && discount && 'amount' in discount ? null : discount;
 }
 
 /** Small discounts can be stacked into a large one, and an amount grows large when items leave. */

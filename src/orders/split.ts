@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { requireTable, tables } from '../catalog/tables.ts';
 import { newId } from '../model/id.ts';
 import { distinct, id, optional, quantity } from '../model/input.ts';
-import { requireCountable } from '../model/lines.ts';
+import { mergeLines, requireCountable } from '../model/lines.ts';
 import { formatQuantity, share, sum } from '../model/money.ts';
 import { type Discount, type Line, type Order, requireStatus } from '../model/order.ts';
 import { discountOn, gross, ORDER_LINES_MAX, repriced } from '../model/pricing.ts';
@@ -66,7 +66,8 @@ function dealLines(order: Order, parts: Parts): Line[][] {
       hands[hand]?.push({ ...piece, discount });
     }
   }
-  return hands;
+  // A piece whose share of a discount is nothing may now equal another line.
+  return hands.map(mergeLines);
 }
 
 export function splitOrder(input: z.output<typeof splitOrderInput>): Command {

@@ -8,7 +8,7 @@ import { gross, ORDER_LINES_MAX, repriced } from '../model/pricing.ts';
 import { found, invalid, type Path } from '../model/refusal.ts';
 import type { Command } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
-import { checkDiscount, checkTotalDiscount, discountInput } from './discounts.ts';
+import { checkDiscount, checkTotalDiscount, discountInput, discountKept } from './discounts.ts';
 import { expectedVersion, lineStock, orderCommand, orderInput } from './order-command.ts';
 
 const itemChange = z
@@ -69,7 +69,8 @@ export function updateItems(input: z.output<typeof updateItemsInput>): Command {
         return { name: after.name, quantity: after.quantity - before.quantity };
       });
       const kitchenNotices = [...order.kitchenNotices, ...notices];
-      const changed = repriced(order, { lines: mergeLines([...lines.values()]), kitchenNotices });
+      const left = mergeLines([...lines.values()]);
+      const changed = repriced(order, { lines: left, discount: discountKept(order, left), kitchenNotices });
       const discountGiven = input.changes.some(({ discount }) => discount);
       checkTotalDiscount(work, order, changed, discountGiven);
       work.save(changed, { items, note: input.reason });
@@ -85,7 +86,8 @@ export function clearItems(input: z.output<typeof clearItemsInput>): Command {
     decide(work, order) {
       requireVersion(requireStatus(order, 'DRAFT'), input.expectedVersion);
       const voids = order.lines.flatMap((line) => voidSent(work, order, line, line.sent, input));
-      work.save(repriced(order, { lines: [], kitchenNotices: [...order.kitchenNotices, ...voids] }), {
+      const kitchenNotices = [...order.kitchenNotices, ...voids];
+      work.save(repriced(order, { lines: [], discount: discountKept(order, []), kitchenNotices }), {
         items: order.lines.map(({ name, quantity }) => ({ name, quantity: -quantity })),
         note: input.reason,
       });

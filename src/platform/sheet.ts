@@ -55,6 +55,13 @@ export function readSheet<Column extends string>(
   required: readonly NoInfer<Column>[],
   rowsMax: number,
 ): Sheet<Column> {
+  // What a browser leaves of bytes that it could not decode.
+  if (text.includes('\uFFFD')) {
+    throw new SheetError(
+      'The file is not UTF-8 text. In Excel, save it as "CSV UTF-8".',
+      'Tệp không phải UTF-8. Trong Excel, hãy lưu dưới dạng "CSV UTF-8".',
+    );
+  }
   const entries = Object.entries(names) as [Column, string[]][];
   const byName = new Map(entries.flatMap(([column, list]) => list.map((name) => [spelling(name), column])));
   const columnsOf = (record: string[]): (Column | undefined)[] => record.map((cell) => byName.get(spelling(cell)));
@@ -135,7 +142,7 @@ function readAll(text: string, delimiter: string): string[][] {
 /** Whole đồng as people write them: 25000, 25.000, 25,000 đ, 25k, 25.000,00. Undefined for anything else. */
 export function readMoney(cell: string): number | undefined {
   const bare = fold(cell)
-    .replace(/vnd|dong|[d₫]/g, '')
+    .replace(/(?<!\d)(?:vnd|dong|[d₫])|(?:vnd|dong|[d₫])(?!\d)/g, '')
     .replace(/^\((.*)\)$/, '-$1')
     .replace('−', '-')
     .replace(/^([-+]) /, '$1')

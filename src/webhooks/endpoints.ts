@@ -8,7 +8,10 @@ import { seal } from '../platform/secrets.ts';
 const endpointInput = z.object({
   url: z
     .url({ protocol: /^https?$/, abort: true })
-    .refine((url) => !new URL(url).username, saying('must not hold a user or password.', 'không được chứa mật khẩu.')),
+    .refine(
+      (url) => !new URL(url).username && !new URL(url).password,
+      saying('must not hold a user or password.', 'không được chứa mật khẩu.'),
+    ),
 });
 
 export async function addEndpoint(
