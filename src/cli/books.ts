@@ -103,7 +103,9 @@ export function addBookCommands(program: Command): void {
           `${matched} matched, ${differences.length} differ (${fresh} new), ${skipped} rows were not payments.`,
         );
         console.log(
-          from ? `Covers ${from} to ${to}.` : 'It names no payment of ours, so give --from to find what it lacks.',
+          from
+            ? `Covers ${from} to ${to}.`
+            : 'Its days cannot be told from the payments that it names, so give --from to find what it lacks.',
         );
       });
     });

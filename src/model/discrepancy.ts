@@ -19,7 +19,7 @@ export type DiscrepancyKind = keyof typeof DISCREPANCY_KINDS;
 export const RESOLUTIONS = {
   REFUND: 'Return owed money to the customer.',
   ACCEPT: "Keep owed money as other income, or book the provider's figure.",
-  DISMISS: 'The report was wrong. Owed money, which then never arrived, leaves the books; nothing else changes.',
+  DISMISS: 'The report was wrong. Owed money never arrived, or a failed refund did go through, so it leaves the books.',
   SETTLED: 'Later events settled it. Set by Chốt, never sent.',
 } as const;
 export type Resolution = keyof typeof RESOLUTIONS;
@@ -53,7 +53,12 @@ export interface Discrepancy {
   resolvedBy: Who | null;
 }
 
+/** The figure in its latest evidence. */
+export function statedIn({ evidence }: Discrepancy): number {
+  return evidence.at(-1)?.amount ?? 0;
+}
+
 /** Whether its amount is money in the `owed` account. */
-export function isOwed({ kind }: Discrepancy): boolean {
+export function isOwed({ kind }: Pick<Discrepancy, 'kind'>): boolean {
   return ['PAID_AFTER_FAILED', 'AMOUNT_MISMATCH', 'UNKNOWN_REFERENCE', 'OVERPAID', 'REFUND_FAILED'].includes(kind);
 }

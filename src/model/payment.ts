@@ -1,5 +1,5 @@
 import type { Discrepancy } from './discrepancy.ts';
-import { sum } from './money.ts';
+import { FULL_RATE, scale, sum } from './money.ts';
 import type { Order } from './order.ts';
 import { Refusal } from './refusal.ts';
 import type { PaymentStatus, RefundStatus } from './states.ts';
@@ -64,6 +64,11 @@ export interface Payment extends Movement {
 
 export function isOpen(movement: { status: PaymentStatus | RefundStatus }): boolean {
   return movement.status === 'PENDING' || movement.status === 'UNKNOWN';
+}
+
+/** What the provider charges for taking this much, by the account's terms when the payment began. */
+export function feeOn(payment: Payment, amount: number): number {
+  return amount && scale(amount, payment.feeRate, FULL_RATE) + payment.feeFixed;
 }
 
 export function refundedOn(payment: Payment): number {
@@ -133,9 +138,10 @@ export const PAYMENT_MESSAGES: Record<PaymentStatus, Message> = {
 
 export function paymentState(order: Order): PaymentState {
   const any = (status: PaymentStatus): boolean => order.payments.some((p) => !p.replaced && p.status === status);
+  // First, so that a link left open on a paid order does not ask the customer to pay again.
+  if (order.status === 'COMPLETED' && order.writtenOff === 0) return 'PAID';
   if (any('UNKNOWN')) return 'CONFIRMING';
   if (any('PENDING')) return 'AWAITING';
-  if (order.status === 'COMPLETED') return 'PAID';
   if (paid(order) > 0) return 'PARTLY_PAID';
   return any('FAILED') ? 'FAILED' : 'NONE';
 }

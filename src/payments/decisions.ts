@@ -1,6 +1,6 @@
 // A manager's ways to end what would otherwise stay open. Each is on the record, with its reason.
 import { z } from 'zod';
-import { assetAccount, drawer, post } from '../ledger/posting.ts';
+import { assetAccount, drawer, openShiftId, post } from '../ledger/posting.ts';
 import { id, idempotencyKey, note, reason } from '../model/input.ts';
 import { cashRounding } from '../model/money.ts';
 import { requireStatus } from '../model/order.ts';
@@ -17,6 +17,7 @@ import { invalid, Refusal } from '../model/refusal.ts';
 import type { Report } from '../model/report.ts';
 import { complete, paying } from '../orders/lifecycle.ts';
 import { heldStock, orderCommand, orderInput } from '../orders/order-command.ts';
+import type { Source } from '../platform/rows.ts';
 import type { Command } from '../write/command.ts';
 import { COUNTER_METHODS, paymentMethod, tenderOf } from './open.ts';
 import { onPayment, type PaymentRef, paymentInput } from './payment-command.ts';
@@ -88,11 +89,22 @@ export const correctPaymentInput = paymentInput.extend({
   reason,
 });
 
+/** The id of the shift that was open when a payment was taken. */
+const shiftOfPayment: Source<string> = {
+  select: `SELECT to_json(s."id") FROM "Payment" p JOIN "Shift" s ON s."storeId" = p."storeId"
+    WHERE p."id" = k.id AND s."openedAt" <= p."createdAt" AND coalesce(s."closedAt" >= p."createdAt", true)
+    ORDER BY s."id" DESC LIMIT 1`,
+};
+
+function cashIn(payment: Payment): number {
+  return payment.method === 'CASH' ? payment.amount + payment.rounding : 0;
+}
+
 export function correctPayment(input: z.output<typeof correctPaymentInput>, ref: PaymentRef): Command {
   const { method } = input;
   const command = onPayment('correctPayment', ref, {
     note: input.reason,
-    needs: (_, work) => [drawer(work)],
+    needs: (_, work) => [drawer(work), [shiftOfPayment, [ref.id]]],
     decide(work, order, wrong) {
       if (!COUNTER_METHODS.includes(method))
         throw invalid(['method'], 'must be CASH or EXTERNAL.', 'phải là CASH hoặc EXTERNAL.');
@@ -110,10 +122,19 @@ export function correctPayment(input: z.output<typeof correctPaymentInput>, ref:
       const rounding = cash ? cashRounding(wrong.amount, work.store.cashRounding) : 0;
       const reference = cash ? null : (input.reference ?? null);
       const right = { ...wrong, method, tender, reference, rounding, tendered: cash ? wrong.amount + rounding : null };
-      post(work, 'CORRECTION', { orderId: order.id, paymentId: wrong.id, memo: input.reason }, [
+      const shiftId = work.get(shiftOfPayment, wrong.id);
+      const counted = shiftId !== undefined && shiftId !== work.get(openShiftId, work.store.id);
+      const subject = { orderId: order.id, paymentId: wrong.id, memo: input.reason, counted };
+      post(work, 'CORRECTION', subject, [
         [assetAccount(wrong), -wrong.amount - wrong.rounding],
         [assetAccount(right), right.amount + right.rounding],
         ['rounding', wrong.rounding - right.rounding],
+      ]);
+      // That shift's count has already booked the mistake as cash over or short, which this now explains.
+      const explained = counted ? cashIn(wrong) - cashIn(right) : 0;
+      post(work, 'CASH_COUNT', subject, [
+        ['cash', explained],
+        ['cash-over-short', -explained],
       ]);
       return withPayment(order, right);
     },

@@ -1,6 +1,12 @@
-import type { Discrepancy, DiscrepancyKind, Evidence, Resolution } from '../model/discrepancy.ts';
+import {
+  type Discrepancy,
+  type DiscrepancyKind,
+  type Evidence,
+  isOwed,
+  type Resolution,
+} from '../model/discrepancy.ts';
 import { newId } from '../model/id.ts';
-import { type Payment, put } from '../model/payment.ts';
+import { owedOn, type Payment, put } from '../model/payment.ts';
 import type { Scope } from '../platform/rows.ts';
 import { announceDiscrepancy } from '../webhooks/payloads.ts';
 
@@ -45,11 +51,11 @@ export function withDiscrepancy(payment: Payment, discrepancy: Discrepancy): Pay
   return { ...payment, discrepancies: put(payment.discrepancies, discrepancy) };
 }
 
-/** Adds this much to the payment's discrepancy of this kind. */
+/** Raises the payment's discrepancy of this kind. Owed money adds to what is already open there. */
 export function flag(scope: Scope, payment: Payment, finding: Finding, subject?: string): Payment {
   const { id: paymentId, orderId, method, txnRef } = payment;
   const earlier = flagged(payment, finding.kind, subject);
-  const amount = finding.amount + (earlier && !earlier.resolvedAt ? earlier.amount : 0);
+  const amount = finding.amount + (earlier && !earlier.resolvedAt && isOwed(finding) ? earlier.amount : 0);
   const about = { key: keyOf(payment, finding.kind, subject), orderId, paymentId, method, txnRef };
   return withDiscrepancy(payment, raised(scope, about, { ...finding, amount }, earlier));
 }
@@ -57,6 +63,11 @@ export function flag(scope: Scope, payment: Payment, finding: Finding, subject?:
 /** For news that can be repeated without being new. */
 export function flagOnce(scope: Scope, payment: Payment, finding: Finding, subject?: string): Payment {
   return flagged(payment, finding.kind, subject) ? payment : flag(scope, payment, finding, subject);
+}
+
+/** Several discrepancies can be about the same owed money. Once it is gone, none has anything left to decide. */
+export function unflagRepaid(scope: Scope, payment: Payment): Payment {
+  return owedOn(payment) === 0 ? unflag(scope, payment, isOwed) : payment;
 }
 
 /** Closes the open discrepancies that events have overtaken. */

@@ -88,7 +88,9 @@ export class IpnDesk {
       return 'unknownReference';
     }
 
-    const unproven = payment.oneTouch && account.provider.oneTouch?.ipnNeedsLookup;
+    // A retired account's key may have leaked, so its word on a newer account's payment is only a reason to ask.
+    const secondHand = account.retiredAt !== null && payment.accountId !== account.id;
+    const unproven = secondHand || (payment.oneTouch && account.provider.oneTouch?.ipnNeedsLookup);
     const command = onPayment('ipn', payment, {
       decide(work, order, stored) {
         keep(work);
@@ -96,7 +98,9 @@ export class IpnDesk {
       },
     });
     const { news } = resultOf(await app.write(actor, { ...command, urgent: true }));
-    if (unproven) await askProvider(app, { ...payment, storeId, lastCode: null });
+    // No worker asks about a payment that has already failed, so without an answer the provider must tell us again.
+    if (unproven && (await askProvider(app, { ...payment, storeId, lastCode: null })).state === 'unknown')
+      return 'error';
     if (report.state === 'transfer' && report.amount !== payment.amount) return 'wrongAmount';
     return news || unproven ? 'recorded' : 'repeated';
   }
@@ -106,7 +110,7 @@ export class IpnDesk {
     if (linkId && payment.linkId && linkId !== payment.linkId) return false;
     if (payment.accountId === account.id) return true;
     const own = await this.#app.accounts.byId(payment.accountId);
-    return !account.retiredAt && own?.method === account.method && own.merchantId === account.merchantId;
+    return own?.method === account.method && own.merchantId === account.merchantId;
   }
 }
 

@@ -25,22 +25,22 @@ function asWord(app: App, payment: Payment, report: Report, askedAt: number): Wo
   return { source: 'LOOKUP', report: neverCame ? { state: 'failed', code: report.code } : report };
 }
 
-/** Asks about a payment, settles what the provider says, and returns its code. */
+/** Asks about a payment, settles what the provider says, and returns that. */
 export async function askProvider(
   app: App,
   about: Pick<Claim, 'id' | 'orderId' | 'storeId' | 'accountId' | 'lastCode'>,
-): Promise<string> {
+): Promise<Report> {
   const { provider, merchant } = (await app.accounts.byId(about.accountId)) as Account;
   const stored = await app.db.payment.findUniqueOrThrow({ where: { id: about.id } });
   const askedAt = Date.now();
   const report = await provider.lookUp(merchant, attemptOf(app.settings, stored), about.lastCode);
   const command = hear('lookUp', about, (payment) => asWord(app, payment, report, askedAt));
   resultOf(await app.write(await app.sessions.system(about.storeId), command));
-  return report.code;
+  return report;
 }
 
 export async function lookUpPayment(app: App, claim: Claim): Promise<void> {
-  await reschedule(app, 'Payment', claim, await askProvider(app, claim));
+  await reschedule(app, 'Payment', claim, (await askProvider(app, claim)).code);
 }
 
 async function lookUpRefund(app: App, claim: Claim): Promise<void> {

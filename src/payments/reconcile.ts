@@ -37,7 +37,25 @@ interface Booked {
   txnRef: string;
   received: number;
   fee: number;
+  createdAt: Date;
   settledAt: Date | null;
+}
+
+function dayOf(time: Date): Day {
+  return businessDay(time.getTime(), STATEMENT_CALENDAR);
+}
+
+/**
+ * The days that a statement certainly covers. Money moves after a payment starts and before we hear of it, so one that
+ * spans midnight must not bring in a whole day that the statement lacks.
+ */
+function daysCovered(named: Booked[]): [Day, Day] | [null, null] {
+  const [from] = named.flatMap(({ settledAt }) => (settledAt ? dayOf(settledAt) : [])).sort();
+  const to = named
+    .map(({ createdAt }) => dayOf(createdAt))
+    .sort()
+    .at(-1);
+  return from && to && from <= to ? [from, to] : [null, null];
 }
 
 function record(
@@ -79,19 +97,15 @@ export async function reconcile(
   const accountIds = (await app.accounts.ofStore(storeId))
     .filter((other) => other.method === method && other.merchantId === account.merchantId)
     .map(({ id }) => id);
-  const dayOf = ({ settledAt }: Booked): Day[] =>
-    settledAt ? [businessDay(settledAt.getTime(), STATEMENT_CALENDAR)] : [];
 
   const named = await app.db.$queryRaw<Booked[]>`
-    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "settledAt" FROM "Payment"
+    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "accountId" = ANY (${accountIds}::uuid[])
       AND "txnRef" IN (SELECT json_array_elements_text(${JSON.stringify([...statement.lines.keys()])}::json))`;
-  const days = [...new Set(named.flatMap(dayOf))].sort();
-  const from = period.from ?? days[0] ?? null;
-  const to = period.to ?? period.from ?? days.at(-1) ?? null;
+  const [from, to] = period.from ? [period.from, period.to ?? period.from] : daysCovered(named);
   const [earliest, latest] = from && to ? spanAround(from, to) : [null, null];
   const around = await app.db.$queryRaw<Booked[]>`
-    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "settledAt" FROM "Payment"
+    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "method" = ${method} AND "accountId" = ANY (${accountIds}::uuid[])
       AND "accountId" IS NOT NULL AND "settledAt" BETWEEN ${earliest} AND ${latest} AND "received" > 0`;
   const unknown = await app.db.discrepancy.groupBy({
@@ -117,7 +131,8 @@ export async function reconcile(
   }
   for (const payment of around) {
     if (statement.lines.has(payment.txnRef)) continue;
-    if (dayOf(payment).some((day) => day >= (from as Day) && day <= (to as Day)))
+    const day = dayOf(payment.settledAt as Date);
+    if (day >= (from as Day) && day <= (to as Day))
       differs('MISSING_IN_STATEMENT', payment.txnRef, payment.received, 0);
   }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { assetAccount, drawer, type Leg, post } from '../ledger/posting.ts';
-import { type Discrepancy, isOwed, RESOLUTIONS, type Resolution } from '../model/discrepancy.ts';
+import { type Discrepancy, isOwed, RESOLUTIONS, type Resolution, statedIn } from '../model/discrepancy.ts';
 import { id, idempotencyKey, reason } from '../model/input.ts';
 import type { Order } from '../model/order.ts';
 import { isOpen, type Payment, paymentInProgress, unclaimedOn, withPayment } from '../model/payment.ts';
@@ -9,12 +9,13 @@ import type { Account } from '../providers/accounts.ts';
 import type { Command } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
 import type { Timing } from './deadlines.ts';
-import { resolved, withDiscrepancy } from './discrepancies.ts';
+import { resolved, unflagRepaid, withDiscrepancy } from './discrepancies.ts';
+import { bookLoss, dismissOwed, missingMoney, withFee } from './missing-money.ts';
 import { addRefund, inCash } from './open-refund.ts';
 import { onPayment } from './payment-command.ts';
 import { settle } from './settle.ts';
 import { postPayout } from './settle-refund.ts';
-import { flagStray, strayKey, strays } from './strays.ts';
+import { flagStray, strayKey, strayMoney, strays } from './strays.ts';
 
 export const resolveDiscrepancyInput = z.object({
   idempotencyKey,
@@ -34,61 +35,33 @@ function checked(discrepancy: Discrepancy | undefined, { resolution }: Input): D
   return open;
 }
 
-/** Owed money that is not refunded: kept, or found never to have come. */
-function clearing(discrepancy: Discrepancy, tender: string | null, resolution: Resolution, amount: number): Leg[] {
+/** Owed money that is not refunded: the store keeps it, or the provider does not have it. */
+function clearing(discrepancy: Discrepancy, resolution: Resolution, amount: number): Leg[] {
   return [
     ['owed', amount],
-    [resolution === 'ACCEPT' ? 'other-income' : assetAccount({ ...discrepancy, tender }), -amount],
+    [resolution === 'ACCEPT' ? 'other-income' : assetAccount(discrepancy), -amount],
   ];
 }
 
-function stated(discrepancy: Discrepancy): number {
-  return discrepancy.evidence.at(-1)?.amount ?? 0;
-}
-
-/** What the provider turned out not to have, by the decisions made so far. */
-function lostOn(payment: Payment): number {
-  const accepted = payment.discrepancies.filter(({ resolution }) => resolution === 'ACCEPT');
-  const losses = accepted.map((discrepancy) => {
-    const { kind, amount } = discrepancy;
-    return kind === 'FAILED_AFTER_PAID' ||
-      kind === 'MISSING_IN_STATEMENT' ||
-      (kind === 'STATEMENT_AMOUNT' && stated(discrepancy) < payment.received)
-      ? amount
-      : 0;
-  });
-  return Math.min(payment.received, Math.max(0, ...losses));
+function clearOwed(work: Work, payment: Payment, discrepancy: Discrepancy, amount: number, input: Input): Payment {
+  const { resolution, reason: memo } = input;
+  const cleared = unflagRepaid(work, { ...payment, cleared: payment.cleared + amount });
+  if (resolution === 'DISMISS' && discrepancy.kind !== 'REFUND_FAILED') return dismissOwed(work, cleared, amount, memo);
+  const subject = { orderId: payment.orderId, paymentId: payment.id, memo };
+  post(work, 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
+  return cleared;
 }
 
 /** Books the provider's figure in place of ours. */
-function acceptFigure(
-  work: Work,
-  order: Order,
-  before: Payment,
-  payment: Payment,
-  discrepancy: Discrepancy,
-  memo: string,
-): Order {
-  const subject = { orderId: order.id, paymentId: payment.id, memo };
-  const asset = assetAccount(payment);
-  const figure = stated(discrepancy);
-  if (discrepancy.kind === 'STATEMENT_FEE') {
-    post(work, 'FEE', subject, [
-      ['fees', figure - payment.fee],
-      [asset, payment.fee - figure],
-    ]);
-    return withPayment(order, { ...payment, fee: figure });
+function acceptFigure(work: Work, order: Order, payment: Payment, discrepancy: Discrepancy, memo: string): Order {
+  const { kind } = discrepancy;
+  const figure = statedIn(discrepancy);
+  if (kind === 'STATEMENT_FEE') return withPayment(order, withFee(work, payment, figure, memo));
+  if (figure > payment.received) {
+    const report = { state: 'paid', total: figure, code: memo } as const;
+    return settle(work, withPayment(order, payment), payment, { source: 'STATEMENT', report });
   }
-  const lost = lostOn(payment) - lostOn(before);
-  post(work, 'RESOLUTION', subject, [
-    ['losses', lost],
-    [asset, -lost],
-  ]);
-  const next = withPayment(order, payment);
-  const more = discrepancy.evidence.at(-1)?.source === 'STATEMENT' && figure > payment.received;
-  return more
-    ? settle(work, next, payment, { source: 'STATEMENT', report: { state: 'paid', total: figure, code: memo } })
-    : next;
+  return withPayment(order, kind === 'MISSING_IN_BOOKS' ? payment : bookLoss(work, payment, figure, memo));
 }
 
 function resolveOnPayment(
@@ -104,7 +77,7 @@ function resolveOnPayment(
     { id: paymentId, orderId },
     {
       note: reason,
-      needs: (_, work) => [drawer(work)],
+      needs: (_, work) => [drawer(work), [missingMoney, [paymentId]]],
       decide(work, order, before) {
         const discrepancy = checked(
           before.discrepancies.find(({ id }) => id === discrepancyId),
@@ -112,29 +85,26 @@ function resolveOnPayment(
         );
         const payment = withDiscrepancy(before, resolved(work, discrepancy, resolution, reason));
         if (!isOwed(discrepancy)) {
-          if (discrepancy.kind === 'NEEDS_REVIEW') requireDecided(before, discrepancy);
-          return resolution === 'ACCEPT'
-            ? acceptFigure(work, order, before, payment, discrepancy, reason)
+          const reminder = discrepancy.kind === 'NEEDS_REVIEW';
+          if (reminder) requireDecided(before, discrepancy);
+          return resolution === 'ACCEPT' && !reminder
+            ? acceptFigure(work, order, payment, discrepancy, reason)
             : withPayment(order, payment);
         }
         // The rest of an open payment may still come, and then this money belongs on the order.
         if (isOpen(payment)) throw paymentInProgress(payment);
         const amount = Math.min(discrepancy.amount, unclaimedOn(payment));
-        if (resolution === 'REFUND' && amount > 0)
-          return addRefund(work, order, payment, amount, { ...input, accounts, timing }).order;
-        post(
-          work,
-          'RESOLUTION',
-          { orderId, paymentId, memo: reason },
-          clearing(discrepancy, payment.tender, resolution, amount),
-        );
-        return withPayment(order, { ...payment, cleared: payment.cleared + amount });
+        if (amount === 0) return withPayment(order, payment);
+        return resolution === 'REFUND'
+          ? addRefund(work, order, payment, amount, { ...input, accounts, timing }).order
+          : withPayment(order, clearOwed(work, payment, discrepancy, amount, input));
       },
     },
   );
   return {
     ...command,
     input,
+    alone: true,
     decide(work) {
       const refundIds = (): string[] =>
         work.order(orderId).payments.flatMap(({ refunds }) => refunds.map(({ id }) => id));
@@ -161,10 +131,12 @@ type Located = Pick<Discrepancy, 'key' | 'method' | 'txnRef' | 'orderId' | 'paym
 function resolveStray(input: Input, { key, method, txnRef }: Located): Command {
   const { discrepancyId, resolution, reason } = input;
   const booking = { method, txnRef, subject: discrepancyId };
+  const reference = `${method}/${txnRef}`;
   return {
     name: 'resolveDiscrepancy',
     input,
-    needs: (work) => [[strays, [key, strayKey('UNKNOWN_REFERENCE', booking)]], drawer(work)],
+    alone: true,
+    needs: (work) => [[strays, [key, strayKey('UNKNOWN_REFERENCE', booking)]], [strayMoney, [reference]], drawer(work)],
     decide(work) {
       const discrepancy = checked(work.get(strays, key), input);
       const { amount } = discrepancy;
@@ -172,13 +144,12 @@ function resolveStray(input: Input, { key, method, txnRef }: Located): Command {
       work.set(strays, key, resolved(work, discrepancy, resolution, reason));
       if (resolution === 'REFUND')
         postPayout(work, subject, { method: input.inCash ? 'CASH' : method, tender: null }, amount);
-      else if (isOwed(discrepancy)) post(work, 'RESOLUTION', subject, clearing(discrepancy, null, resolution, amount));
+      else if (isOwed(discrepancy)) post(work, 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
       else if (resolution === 'ACCEPT') {
-        flagStray(work, booking, {
-          kind: 'UNKNOWN_REFERENCE',
-          amount,
-          evidence: { source: 'STATEMENT', code: reason, amount },
-        });
+        // A notification, or another statement, may have booked some of it since.
+        const unbooked = statedIn(discrepancy) - (work.get(strayMoney, reference) ?? 0);
+        const evidence = { source: 'STATEMENT', code: reason, amount: statedIn(discrepancy) } as const;
+        if (unbooked > 0) flagStray(work, booking, { kind: 'UNKNOWN_REFERENCE', amount: unbooked, evidence });
       }
       return { discrepancyId };
     },

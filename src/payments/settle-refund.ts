@@ -1,8 +1,8 @@
 import { assetAccount, post } from '../ledger/posting.ts';
-import { isOwed, type WordSource } from '../model/discrepancy.ts';
+import type { WordSource } from '../model/discrepancy.ts';
 import { cashRounding } from '../model/money.ts';
 import type { Order } from '../model/order.ts';
-import { isOpen, owedOn, type Payment, put, type Refund, withPayment } from '../model/payment.ts';
+import { isOpen, type Payment, put, type Refund, withPayment } from '../model/payment.ts';
 import { found } from '../model/refusal.ts';
 import type { RefundReport } from '../model/report.ts';
 import { move, REFUND_STATES } from '../model/states.ts';
@@ -14,7 +14,7 @@ import { announceRefund } from '../webhooks/payloads.ts';
 import type { Command } from '../write/command.ts';
 import { type AttemptFacts, attemptOf } from './attempt.ts';
 import { refundDeadline, reviewAt } from './deadlines.ts';
-import { flag, flagOnce, keyOf, unflag } from './discrepancies.ts';
+import { flag, flagOnce, keyOf, unflag, unflagRepaid } from './discrepancies.ts';
 import { onPayment } from './payment-command.ts';
 
 export function refundAttemptOf(
@@ -85,7 +85,7 @@ export function settleRefund(
   if (certain === 'REFUNDED') {
     const subject = { orderId: order.id, paymentId: payment.id, memo: refund.reason };
     postPayout(scope, subject, { method: refund.method, tender: payment.tender }, refund.amount);
-    if (owedOn(payment) === 0) payment = unflag(scope, payment, isOwed);
+    payment = unflagRepaid(scope, payment);
   } else if (certain === 'FAILED') {
     payment = flag(scope, payment, { kind: 'REFUND_FAILED', ...finding }, refund.id);
   } else if (stored.lookupAt === null || hasPassed(reviewAt(stored), scope.now)) {

@@ -1,9 +1,9 @@
 // The one function that takes word of a payment, whoever gives it. It never refuses, and a repeat changes nothing.
 import { assetAccount, post } from '../ledger/posting.ts';
-import type { Evidence, WordSource } from '../model/discrepancy.ts';
-import { FULL_RATE, scale, sum } from '../model/money.ts';
+import { type Discrepancy, type Evidence, statedIn, type WordSource } from '../model/discrepancy.ts';
+import { sum } from '../model/money.ts';
 import type { Order } from '../model/order.ts';
-import { balance, isOpen, type Payment, paid, put, withPayment } from '../model/payment.ts';
+import { balance, feeOn, isOpen, type Payment, paid, put, withPayment } from '../model/payment.ts';
 import type { Report } from '../model/report.ts';
 import { move, PAYMENT_STATES, type PaymentStatus } from '../model/states.ts';
 import { complete, release } from '../orders/lifecycle.ts';
@@ -59,8 +59,7 @@ function count(payment: Payment, report: Report): Payment {
     transactionId === payment.transactionId &&
     debitReported === payment.debitReported;
   if (same) return payment;
-  const feeOn = (amount: number): number => amount && scale(amount, payment.feeRate, FULL_RATE) + payment.feeFixed;
-  const fee = payment.fee + feeOn(received) - feeOn(payment.received);
+  const fee = payment.fee + feeOn(payment, received) - feeOn(payment, payment.received);
   return { ...payment, transfers, received, transactionId, debitReported, fee };
 }
 
@@ -93,12 +92,19 @@ function book(scope: Scope, before: Payment, payment: Payment): void {
   ]);
 }
 
+/** A statement can be ahead of the notification that it is about. */
+function nowAgrees(discrepancy: Discrepancy, { received }: Payment): boolean {
+  const { kind } = discrepancy;
+  return (kind === 'MISSING_IN_BOOKS' || kind === 'STATEMENT_AMOUNT') && statedIn(discrepancy) === received;
+}
+
 function flagContradictions(scope: Scope, before: Payment, settled: Payment, { source, report }: Word): Payment {
   const stated = report.state === 'transfer' ? report.amount : 'total' in report ? report.total : undefined;
   const evidence: Omit<Evidence, 'at'> = { source, code: report.code, amount: stated ?? null };
   let payment = settled;
   let stray = payment.received - before.received;
 
+  if (stray > 0) payment = unflag(scope, payment, (discrepancy) => nowAgrees(discrepancy, settled));
   if (isOpen(before) && !isOpen(payment)) {
     payment = unflag(scope, payment, ({ key }) => key === keyOf(before, 'NEEDS_REVIEW'));
   }

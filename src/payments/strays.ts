@@ -13,6 +13,13 @@ export const strays: Source<Discrepancy> = {
   writer: discrepancyRows,
 };
 
+/** The money booked under an unknown reference, by `method/REFERENCE`. A command that needs it must run alone. */
+export const strayMoney: Source<number> = {
+  select: `SELECT to_json(coalesce(sum(r."amount"), 0)) FROM "Discrepancy" r
+    WHERE r."storeId" = k."storeId" AND r."kind" = 'UNKNOWN_REFERENCE' AND r."method" || '/' || upper(r."txnRef") = k.id`,
+  textIds: true,
+};
+
 export interface Stray {
   method: string;
   txnRef: string;
