@@ -56,9 +56,14 @@ export function receiptHtml({ kind, store, order, tables, at, payments, change }
   const title = kind === 'RECEIPT' ? t('RECEIPT', 'PHIẾU THANH TOÁN') : t('PRE-BILL', 'PHIẾU TẠM TÍNH');
   const time = new Date(at).toLocaleString(t('en-GB', 'vi-VN'), {
     timeZone: store.timeZone,
-    dateStyle: 'short',
-    timeStyle: 'short',
+    year: 'numeric',
+    month: '2-digit',
+    day: '2-digit',
+    hour: '2-digit',
+    minute: '2-digit',
   });
+  // A bare "5" beside the order's number would not say what it is.
+  const seats = tables.map((name) => (/^\p{L}{2}/u.test(name) ? name : `${t('Table', 'Bàn')} ${name}`));
   const taxCode = t('Tax code: ', 'MST: ');
 
   const items = order.lines.map((item) => {
@@ -87,7 +92,7 @@ export function receiptHtml({ kind, store, order, tables, at, payments, change }
 
   return html`<!doctype html><html lang="${locale.toLowerCase()}"><meta charset="utf-8"><title>${title} ${order.number}</title>${STYLE}
     <h1>${store.name}</h1>${line(store.address)}${line(store.phone)}${line(store.taxCode, taxCode)}
-    <h2>${title}</h2><p>${[`${t('No.', 'Số')} ${order.number}`, ...tables, time].join(' · ')}</p>
+    <h2>${title}</h2><p>${[`${t('No.', 'Số')} ${order.number}`, ...seats, time].join(' · ')}</p>
     ${line(order.buyer?.name, t('Buyer: ', 'Người mua: '))}${line(order.buyer?.address)}${line(order.buyer?.taxCode, taxCode)}
     <table>${items}</table>
     <table>
