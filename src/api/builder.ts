@@ -1,5 +1,4 @@
 import SchemaBuilder from '@pothos/core';
-import { GraphQLError } from 'graphql';
 import { UNIT } from '../model/money.ts';
 import type { Role } from '../model/store.ts';
 import type { Context } from './context.ts';
@@ -26,7 +25,7 @@ export function access(role: Role | 'ANYONE'): { extensions: { access: Role | 'A
 }
 
 function number(value: unknown): number {
-  if (typeof value !== 'number') throw new GraphQLError('Expected a JSON number.');
+  if (typeof value !== 'number') throw new TypeError('Expected a JSON number.');
   return value;
 }
 

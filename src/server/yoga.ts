@@ -46,6 +46,9 @@ function useExecutor(executor: Executor): Plugin<object, NodeContext> {
     onParams({ setParamsHandler }) {
       setParamsHandler(({ request, params, context }) => {
         const { req, res } = context as unknown as NodeContext;
+        if (typeof (params.operationName ?? '') !== 'string') {
+          return { errors: [refusal(400, 'BAD_REQUEST', 'operationName must be a string.')] };
+        }
         const operation = prepare(params);
         if ('errors' in operation) return operation;
         const kind = operation.definition.operation;
