@@ -1,0 +1,12 @@
+import { signal } from '@preact/signals';
+
+/** What follows the "#", such as "/order/<id>". The server then needs to serve only "/". */
+export const route = signal(location.hash.slice(1));
+
+addEventListener('hashchange', () => {
+  route.value = location.hash.slice(1);
+});
+
+export function go(path: string): void {
+  location.hash = path;
+}

@@ -1,0 +1,159 @@
+import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { ask } from './dialogs.tsx';
+import { number } from './format.ts';
+import type { Parent } from './parts.tsx';
+
+/** What was entered, by the fields' names. */
+export class Entries {
+  readonly #data: FormData;
+
+  constructor(form: HTMLFormElement) {
+    this.#data = new FormData(form);
+  }
+
+  text(name: string): string {
+    return String(this.#data.get(name) ?? '').trim();
+  }
+
+  optional(name: string): string | null {
+    return this.text(name) || null;
+  }
+
+  money(name: string): number {
+    return parseMoney(this.text(name));
+  }
+
+  /** Vietnamese keyboards give a comma. */
+  decimal(name: string): number {
+    return Number(this.text(name).replace(',', '.'));
+  }
+
+  checked(name: string): boolean {
+    return this.#data.has(name);
+  }
+}
+
+function parseMoney(text: string): number {
+  return Number(text.replace(/\D/g, ''));
+}
+
+interface FormProps extends Parent {
+  action: string;
+  disabled?: boolean;
+  onSubmit(entries: Entries): unknown;
+}
+
+export function Form({ action, disabled, onSubmit, children }: FormProps): VNode {
+  const [busy, setBusy] = useState(false);
+  async function submit(form: HTMLFormElement): Promise<void> {
+    if (busy || disabled) return;
+    setBusy(true);
+    try {
+      await onSubmit(new Entries(form));
+    } finally {
+      setBusy(false);
+    }
+  }
+  return (
+    <form
+      class="stack"
+      autocomplete="off"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit(event.currentTarget);
+      }}
+    >
+      {children}
+      <button type="submit" class="button primary large" disabled={busy || disabled}>
+        {action}
+      </button>
+    </form>
+  );
+}
+
+/** A form in a dialog. It stays open, as it was filled in, until `submit` gives something other than null. */
+export function askForm<Answer>(
+  title: string,
+  action: string,
+  fields: ComponentChildren,
+  submit: (entries: Entries) => Answer | null | Promise<Answer | null>,
+): Promise<Answer | undefined> {
+  return ask<Answer>(title, (done) => (
+    <Form
+      action={action}
+      onSubmit={async (entries) => {
+        const answer = await submit(entries);
+        if (answer !== null) done(answer);
+      }}
+    >
+      {fields}
+    </Form>
+  ));
+}
+
+type FieldProps = { label: string } & InputHTMLAttributes<HTMLInputElement>;
+
+export function Field({ label, ...input }: FieldProps): VNode {
+  return (
+    <label class={input.type === 'checkbox' ? 'check' : 'field'}>
+      <span>{label}</span>
+      <input {...input} />
+    </label>
+  );
+}
+
+export function DecimalField(props: FieldProps): VNode {
+  return <Field inputMode="decimal" pattern="\d+([.,]\d{1,3})?" {...props} />;
+}
+
+interface MoneyProps {
+  label: string;
+  name?: string;
+  required?: boolean;
+  placeholder?: string;
+  value?: number | null;
+  onChange?(amount: number | null): void;
+}
+
+/** Groups the thousands as they are typed, since a missing zero is the commonest slip with đồng. */
+export function MoneyField({ value = null, onChange, ...field }: MoneyProps): VNode {
+  const [own, setOwn] = useState(value);
+  const amount = onChange ? value : own;
+  const shown = (typed: number | null): string => (typed === null ? '' : number(typed));
+  return (
+    <Field
+      {...field}
+      inputMode="numeric"
+      maxLength={15}
+      value={shown(amount)}
+      onInput={({ currentTarget }) => {
+        const typed = /\d/.test(currentTarget.value) ? parseMoney(currentTarget.value) : null;
+        currentTarget.value = shown(typed);
+        (onChange ?? setOwn)(typed);
+      }}
+    />
+  );
+}
+
+interface OptionsProps {
+  label: string;
+  name: string;
+  options: readonly (readonly [value: string, label: string])[];
+  /** With none, the person has to choose. */
+  initial?: string;
+}
+
+export function Options({ label, name, options, initial }: OptionsProps): VNode {
+  return (
+    <fieldset class="chips wrap">
+      <legend>{label}</legend>
+      {options.map(([value, text]) => (
+        <label key={value} class="chip">
+          <input type="radio" name={name} value={value} defaultChecked={value === initial} required />
+          {text}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
