@@ -75,12 +75,17 @@ export function assetAccount({ method, tender }: { method: string; tender?: stri
 }
 
 interface Subject extends Pick<Entry, 'orderId' | 'paymentId' | 'memo'> {
-  /** About cash that an earlier shift has counted, and so no part of the open one. */
-  counted?: boolean;
+  /** About cash that was never in the open shift's drawer. */
+  outsideShift?: boolean;
 }
 
 /** A posting with a memo was somebody's decision, so it also records whose. */
-export function post(scope: Scope, kind: PostingKind, { counted, ...subject }: Subject, legs: readonly Leg[]): void {
+export function post(
+  scope: Scope,
+  kind: PostingKind,
+  { outsideShift, ...subject }: Subject,
+  legs: readonly Leg[],
+): void {
   const postingId = newId();
   for (const [account, amount, vatRate] of legs) {
     if (amount === 0) continue;
@@ -93,7 +98,7 @@ export function post(scope: Scope, kind: PostingKind, { counted, ...subject }: S
       vatRate,
       amount,
       ...subject,
-      shiftId: account === 'cash' && !counted ? scope.get(openShiftId, scope.store.id) : undefined,
+      shiftId: account === 'cash' && !outsideShift ? scope.get(openShiftId, scope.store.id) : undefined,
       by: subject.memo ? scope.by : undefined,
       day: scope.day,
       at: scope.at,

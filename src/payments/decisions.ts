@@ -123,15 +123,15 @@ export function correctPayment(input: z.output<typeof correctPaymentInput>, ref:
       const reference = cash ? null : (input.reference ?? null);
       const right = { ...wrong, method, tender, reference, rounding, tendered: cash ? wrong.amount + rounding : null };
       const shiftId = work.get(shiftOfPayment, wrong.id);
-      const counted = shiftId !== undefined && shiftId !== work.get(openShiftId, work.store.id);
-      const subject = { orderId: order.id, paymentId: wrong.id, memo: input.reason, counted };
+      const outsideShift = shiftId !== work.get(openShiftId, work.store.id);
+      const subject = { orderId: order.id, paymentId: wrong.id, memo: input.reason, outsideShift };
       post(work, 'CORRECTION', subject, [
         [assetAccount(wrong), -wrong.amount - wrong.rounding],
         [assetAccount(right), right.amount + right.rounding],
         ['rounding', wrong.rounding - right.rounding],
       ]);
-      // That shift's count has already booked the mistake as cash over or short, which this now explains.
-      const explained = counted ? cashIn(wrong) - cashIn(right) : 0;
+      // A closed shift's count has already booked the mistake as cash over or short, which this now explains.
+      const explained = shiftId && outsideShift ? cashIn(wrong) - cashIn(right) : 0;
       post(work, 'CASH_COUNT', subject, [
         ['cash', explained],
         ['cash-over-short', -explained],

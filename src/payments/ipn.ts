@@ -13,7 +13,7 @@ import type { Work } from '../write/work.ts';
 import { askProvider } from './look-up.ts';
 import { onPayment, type PaymentRef } from './payment-command.ts';
 import { settle } from './settle.ts';
-import { flagStray, strayKey, strays } from './strays.ts';
+import { bookingNeeds, bookStray } from './strays.ts';
 
 export const IPN_BYTES_MAX = 65_536;
 export const ipnInput = z.object({
@@ -124,14 +124,11 @@ function unknownReference(
   return {
     name: 'ipn',
     urgent: true,
-    needs: () => [[strays, [strayKey('UNKNOWN_REFERENCE', stray)]]],
+    alone: true,
+    needs: () => bookingNeeds(stray),
     decide(work) {
       keep(work);
-      flagStray(work, stray, {
-        kind: 'UNKNOWN_REFERENCE',
-        amount,
-        evidence: { source: 'IPN', code: report.code, amount },
-      });
+      bookStray(work, stray, { source: 'IPN', code: report.code, amount });
     },
   };
 }

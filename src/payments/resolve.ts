@@ -15,7 +15,7 @@ import { addRefund, inCash } from './open-refund.ts';
 import { onPayment } from './payment-command.ts';
 import { settle } from './settle.ts';
 import { postPayout } from './settle-refund.ts';
-import { flagStray, strayKey, strayMoney, strays } from './strays.ts';
+import { bookingNeeds, bookStray, strays } from './strays.ts';
 
 export const resolveDiscrepancyInput = z.object({
   idempotencyKey,
@@ -131,12 +131,11 @@ type Located = Pick<Discrepancy, 'key' | 'method' | 'txnRef' | 'orderId' | 'paym
 function resolveStray(input: Input, { key, method, txnRef }: Located): Command {
   const { discrepancyId, resolution, reason } = input;
   const booking = { method, txnRef, subject: discrepancyId };
-  const reference = `${method}/${txnRef}`;
   return {
     name: 'resolveDiscrepancy',
     input,
     alone: true,
-    needs: (work) => [[strays, [key, strayKey('UNKNOWN_REFERENCE', booking)]], [strayMoney, [reference]], drawer(work)],
+    needs: (work) => [...bookingNeeds(booking, key), drawer(work)],
     decide(work) {
       const discrepancy = checked(work.get(strays, key), input);
       const { amount } = discrepancy;
@@ -145,12 +144,8 @@ function resolveStray(input: Input, { key, method, txnRef }: Located): Command {
       if (resolution === 'REFUND')
         postPayout(work, subject, { method: input.inCash ? 'CASH' : method, tender: null }, amount);
       else if (isOwed(discrepancy)) post(work, 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
-      else if (resolution === 'ACCEPT') {
-        // A notification, or another statement, may have booked some of it since.
-        const unbooked = statedIn(discrepancy) - (work.get(strayMoney, reference) ?? 0);
-        const evidence = { source: 'STATEMENT', code: reason, amount: statedIn(discrepancy) } as const;
-        if (unbooked > 0) flagStray(work, booking, { kind: 'UNKNOWN_REFERENCE', amount: unbooked, evidence });
-      }
+      else if (resolution === 'ACCEPT')
+        bookStray(work, booking, { source: 'STATEMENT', code: reason, amount: statedIn(discrepancy) });
       return { discrepancyId };
     },
   };

@@ -119,11 +119,8 @@ function flagContradictions(scope: Scope, before: Payment, settled: Payment, { s
     const kind = before.status === 'FAILED' ? 'PAID_AFTER_FAILED' : 'AMOUNT_MISMATCH';
     payment = flag(scope, payment, { kind, amount: stray, evidence });
   }
-  if (
-    report.state === 'failed' &&
-    before.status === 'PAID' &&
-    (source === 'IPN' || source === 'LOOKUP' || source === 'ANSWER')
-  ) {
+  // A link that was closed with all of its money in is paid, however often that is said.
+  if (report.state === 'failed' && before.status === 'PAID' && (report.total ?? 0) < payment.amount) {
     payment = flagOnce(scope, payment, { kind: 'FAILED_AFTER_PAID', amount: payment.amount, evidence });
   }
   if (report.state === 'review' && !before.debitReported && payment.status !== 'PAID') {

@@ -1,7 +1,7 @@
 // Money that a provider reports under a reference that is no payment of ours.
 import { assetAccount, post } from '../ledger/posting.ts';
 import type { Discrepancy, DiscrepancyKind } from '../model/discrepancy.ts';
-import type { Scope, Source } from '../platform/rows.ts';
+import type { Need, Scope, Source } from '../platform/rows.ts';
 import { discrepancyRows } from '../write/order-rows.ts';
 import { type Finding, raised } from './discrepancies.ts';
 
@@ -13,10 +13,18 @@ export const strays: Source<Discrepancy> = {
   writer: discrepancyRows,
 };
 
-/** The money booked under an unknown reference, by `method/REFERENCE`. A command that needs it must run alone. */
-export const strayMoney: Source<number> = {
-  select: `SELECT to_json(coalesce(sum(r."amount"), 0)) FROM "Discrepancy" r
-    WHERE r."storeId" = k."storeId" AND r."kind" = 'UNKNOWN_REFERENCE' AND r."method" || '/' || upper(r."txnRef") = k.id`,
+interface StrayMoney {
+  booked: number;
+  /** The sum of the transfers that notifications have told of. A statement may have put `booked` ahead of it. */
+  notified: number;
+}
+
+/** By `referenceOf`. It sums rows, so a command that needs it must run alone. */
+const strayMoney: Source<StrayMoney> = {
+  select: `SELECT json_build_object('booked', coalesce(sum(r."amount"), 0), 'notified',
+      coalesce(sum((r."evidence"->0->>'amount')::bigint) FILTER (WHERE r."evidence"->0->>'source' = 'IPN'), 0))
+    FROM "Discrepancy" r
+    WHERE r."storeId" = k."storeId" AND r."kind" = 'UNKNOWN_REFERENCE' AND upper(r."method" || '/' || r."txnRef") = upper(k.id)`,
   textIds: true,
 };
 
@@ -27,21 +35,42 @@ export interface Stray {
   subject: string;
 }
 
+function referenceOf({ method, txnRef }: Stray): string {
+  return `${method}/${txnRef}`;
+}
+
 export function strayKey(kind: DiscrepancyKind, { method, txnRef, subject }: Stray): string {
   return `${method}/${txnRef}/${kind}/${subject}`;
 }
 
-/** Returns whether it was news. An unknown reference's money is booked as owed. */
+/** Returns whether it was news. */
 export function flagStray(scope: Scope, stray: Stray, finding: Finding): boolean {
   const key = strayKey(finding.kind, stray);
   if (scope.get(strays, key)) return false;
   const { method, txnRef } = stray;
   scope.set(strays, key, raised(scope, { key, method, txnRef, orderId: null, paymentId: null }, finding));
-  if (finding.kind === 'UNKNOWN_REFERENCE') {
-    post(scope, 'PAYMENT', { memo: txnRef }, [
-      [assetAccount(stray), finding.amount],
-      ['owed', -finding.amount],
+  return true;
+}
+
+export function bookingNeeds(stray: Stray, ...otherKeys: string[]): Need[] {
+  return [
+    [strays, [strayKey('UNKNOWN_REFERENCE', stray), ...otherKeys]],
+    [strayMoney, [referenceOf(stray)]],
+  ];
+}
+
+/**
+ * Books an IPN's transfer, or a statement's total, as owed. As on a payment, what has arrived is the larger of the
+ * transfers' sum and the best total, and only the increase is booked.
+ */
+export function bookStray(scope: Scope, stray: Stray, evidence: Finding['evidence'] & { amount: number }): void {
+  const { booked, notified } = scope.get(strayMoney, referenceOf(stray)) as StrayMoney;
+  const byIpn = evidence.source === 'IPN';
+  const amount = Math.max(0, evidence.amount + (byIpn ? notified : 0) - booked);
+  if ((byIpn || amount > 0) && flagStray(scope, stray, { kind: 'UNKNOWN_REFERENCE', amount, evidence })) {
+    post(scope, 'PAYMENT', { memo: stray.txnRef }, [
+      [assetAccount(stray), amount],
+      ['owed', -amount],
     ]);
   }
-  return true;
 }
