@@ -10,10 +10,33 @@ const idFor = (column) =>
 const DAY = "to_char(c.at + interval '3 hours', 'YYYY-MM-DD')";
 
 const COPIES = {
-  SaleOrder: { where: '"id" = $1', id: idFor('r."id"'), createdAt: 'c.at', closedAt: 'c.at', openedDay: DAY, closedDay: DAY, number: `n % ${SALES_PER_DAY} + 1` },
+  SaleOrder: {
+    where: '"id" = $1',
+    id: idFor('r."id"'),
+    createdAt: 'c.at',
+    closedAt: 'c.at',
+    openedDay: DAY,
+    closedDay: DAY,
+    number: `n % ${SALES_PER_DAY} + 1`,
+  },
   OrderEvent: { where: '"orderId" = $1', orderId: idFor('r."orderId"'), at: 'c.at' },
-  Payment: { where: '"orderId" = $1', id: idFor('r."id"'), orderId: idFor('r."orderId"'), txnRef: `upper(replace(${idFor('r."id"')}::text, '-', ''))`, createdAt: 'c.at', settledAt: 'c.at' },
-  LedgerEntry: { where: '"orderId" = $1', id: idFor('r."id"'), postingId: idFor('r."postingId"'), orderId: idFor('r."orderId"'), paymentId: idFor('r."paymentId"'), day: DAY, at: 'c.at' },
+  Payment: {
+    where: '"orderId" = $1',
+    id: idFor('r."id"'),
+    orderId: idFor('r."orderId"'),
+    txnRef: `upper(replace(${idFor('r."id"')}::text, '-', ''))`,
+    createdAt: 'c.at',
+    settledAt: 'c.at',
+  },
+  LedgerEntry: {
+    where: '"orderId" = $1',
+    id: idFor('r."id"'),
+    postingId: idFor('r."postingId"'),
+    orderId: idFor('r."orderId"'),
+    paymentId: idFor('r."paymentId"'),
+    day: DAY,
+    at: 'c.at',
+  },
   StockMovement: { where: '"orderId" = $1', id: idFor('r."id"'), orderId: idFor('r."orderId"'), at: 'c.at' },
 };
 
@@ -23,7 +46,8 @@ export async function addPastSales(store, count) {
   await client.query("SET timezone = 'UTC'; SET jit = off; SET synchronous_commit = off");
   const now = new Date();
   const columns = {};
-  for (const table of Object.keys(COPIES)) columns[table] = (await client.query(`SELECT * FROM "${table}" LIMIT 0`)).fields.map(({ name }) => name);
+  for (const table of Object.keys(COPIES))
+    columns[table] = (await client.query(`SELECT * FROM "${table}" LIMIT 0`)).fields.map(({ name }) => name);
 
   for (let done = 0; done < count; done += BATCH) {
     const original = await store.sell();
@@ -32,7 +56,10 @@ export async function addPastSales(store, count) {
     await client.query('BEGIN');
     for (const [table, { where, ...changed }] of Object.entries(COPIES)) {
       const values = columns[table].map((name) => changed[name] ?? `r."${name}"`);
-      await client.query(`INSERT INTO "${table}" SELECT ${values} FROM ${copies}, (SELECT * FROM "${table}" WHERE ${where}) r ORDER BY n`, [original, now]);
+      await client.query(
+        `INSERT INTO "${table}" SELECT ${values} FROM ${copies}, (SELECT * FROM "${table}" WHERE ${where}) r ORDER BY n`,
+        [original, now],
+      );
     }
     await client.query(
       `UPDATE "Stock" s SET "available" = s."available" + m.available * ${size}
@@ -48,6 +75,8 @@ export async function addPastSales(store, count) {
     [store.storeId, Math.min(count, SALES_PER_DAY * 8) * 6],
   );
   await client.query('VACUUM ANALYZE');
-  await client.query('CHECKPOINT').catch(() => console.error('Not a superuser, so a checkpoint may fall within the run'));
+  await client
+    .query('CHECKPOINT')
+    .catch(() => console.error('Not a superuser, so a checkpoint may fall within the run'));
   await client.end();
 }

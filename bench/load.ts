@@ -66,7 +66,9 @@ export async function inRounds(workloads, { rounds, seconds }) {
   for (let round = 0; round <= rounds; round++) {
     for (const [name, run] of Object.entries(workloads)) {
       const result = await run(seconds);
-      console.error(`${round === 0 ? 'warm-up' : `round ${round}`}: ${name}, ${result.perSecond.toFixed(0)} a second, p50 ${result.p50.toFixed(2)} ms, p99 ${result.p99.toFixed(1)} ms`);
+      console.error(
+        `${round === 0 ? 'warm-up' : `round ${round}`}: ${name}, ${result.perSecond.toFixed(0)} a second, p50 ${result.p50.toFixed(2)} ms, p99 ${result.p99.toFixed(1)} ms`,
+      );
       if (round > 0) runs[name].push(result);
     }
   }

@@ -25,7 +25,8 @@ const options = program
 
 const cleanUp = [];
 const table = [['Workload', 'Chốt', 'Against', 'Ratio', 'Target', 'Met']];
-const rate = ({ perSecond }) => `${perSecond.toLocaleString('en', { maximumFractionDigits: perSecond < 100 ? 1 : 0 })}/s`;
+const rate = ({ perSecond }) =>
+  `${perSecond.toLocaleString('en', { maximumFractionDigits: perSecond < 100 ? 1 : 0 })}/s`;
 const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
 const row = (...cells) => table.push([...cells.slice(0, 5), cells[5] === undefined ? '' : cells[5] ? 'yes' : 'no']);
 
@@ -33,7 +34,14 @@ function versus(name, ours, theirs, p99Max?) {
   const times = theirs && ours.perSecond / theirs.perSecond;
   const met = theirs && times >= 15 && ours.p99 < (p99Max ?? Infinity);
   const target = p99Max ? `15×, p99 < ${p99Max} ms` : '15×';
-  row(name, `${rate(ours)}, p99 ${ms(ours.p99)}`, theirs ? `Vendure ${rate(theirs)}` : '', theirs ? `${times.toFixed(1)}×` : '', target, met);
+  row(
+    name,
+    `${rate(ours)}, p99 ${ms(ours.p99)}`,
+    theirs ? `Vendure ${rate(theirs)}` : '',
+    theirs ? `${times.toFixed(1)}×` : '',
+    target,
+    met,
+  );
 }
 
 function share(name, ours, base, baseName, least) {
@@ -76,7 +84,14 @@ async function throughput(server, simulator, peer) {
   versus('Add item, 8 clients on one order', result.oneOrder, result['peer oneOrder'], 25);
   versus('Whole sale, 16 clients', result.sales, result['peer sales']);
   const [ours, theirs] = [result.oneClient.p50, result['peer oneClient']?.p50];
-  row('Add item, one client', `p50 ${ms(ours)}`, peer ? `Vendure ${ms(theirs)}` : '', peer ? `1/${(theirs / ours).toFixed(1)}` : '', '1/6', peer && theirs / ours >= 6);
+  row(
+    'Add item, one client',
+    `p50 ${ms(ours)}`,
+    peer ? `Vendure ${ms(theirs)}` : '',
+    peer ? `1/${(theirs / ours).toFixed(1)}` : '',
+    '1/6',
+    peer && theirs / ours >= 6,
+  );
   share('Whole sale, all buying one tracked product', result.oneProduct, result.sales, 'spread out', 80);
   share('IPNs settled', result.ipns, result.adds, 'add item', 60);
 }
@@ -85,7 +100,12 @@ async function history(postgres) {
   const empty = await Store.open(await newServer(postgres));
   const full = await Store.open(await newServer(postgres));
   await addPastSales(full, options.history);
-  const workloads = { emptyAdds: adds([empty], 16), fullAdds: adds([full], 16), emptySales: sales(empty), fullSales: sales(full) };
+  const workloads = {
+    emptyAdds: adds([empty], 16),
+    fullAdds: adds([full], 16),
+    emptySales: sales(empty),
+    fullSales: sales(full),
+  };
   const result = await inRounds(workloads, options);
   const stored = `${options.history.toLocaleString('en')} past orders`;
   share(`Add item with ${stored}`, result.fullAdds, result.emptyAdds, 'empty', 90);
@@ -109,7 +129,10 @@ async function start({ env }, peer) {
 }
 
 function printTable([header, ...rows]) {
-  if (rows.length > 0) console.log(`\n${[header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`);
+  if (rows.length > 0)
+    console.log(
+      `\n${[header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`,
+    );
 }
 
 async function run() {
@@ -118,8 +141,13 @@ async function run() {
   cleanUp.push(postgres.close);
   const simulator = await startSimulator();
   cleanUp.push(() => simulator.close());
-  const [{ version, fsync }] = await sql(postgres.url, "SELECT current_setting('server_version') AS version, current_setting('fsync') AS fsync");
-  console.log(`${availableParallelism()} ${arch()} cores, Node ${process.version}, PostgreSQL ${version}, fsync ${fsync}`);
+  const [{ version, fsync }] = await sql(
+    postgres.url,
+    "SELECT current_setting('server_version') AS version, current_setting('fsync') AS fsync",
+  );
+  console.log(
+    `${availableParallelism()} ${arch()} cores, Node ${process.version}, PostgreSQL ${version}, fsync ${fsync}`,
+  );
 
   const kept = cleanUp.length;
   const part = async (name, measure) => {
@@ -131,9 +159,20 @@ async function run() {
     const peer = options.peer ? await openPeer(await newDatabase(postgres), cleanUp) : undefined;
     if (wanted('throughput')) await throughput(server, simulator, peer);
     if (wanted('subscribers')) {
-      const { p50, p99, megabytes } = await subscribers(await Store.open(server), server.pid, Math.max(options.seconds * options.rounds, 1));
+      const { p50, p99, megabytes } = await subscribers(
+        await Store.open(server),
+        server.pid,
+        Math.max(options.seconds * options.rounds, 1),
+      );
       const figures = `p50 ${ms(p50)}, p99 ${ms(p99)}, ${megabytes.toFixed(0)} MB`;
-      row('10,000 subscribers, 200 changes a second', figures, '', '', 'p99 < 50 ms, < 600 MB', p99 < 50 && megabytes < 600);
+      row(
+        '10,000 subscribers, 200 changes a second',
+        figures,
+        '',
+        '',
+        'p99 < 50 ms, < 600 MB',
+        p99 < 50 && megabytes < 600,
+      );
     }
     if (wanted('start')) await start(server, peer);
     const audit = await chot(['audit'], server.env);

@@ -26,7 +26,13 @@ async function start(databaseUrl, switches, cleanUp) {
   await once(probe, 'listening');
   const { port } = probe.address();
   await once(probe.close(), 'close');
-  const env = { DATABASE_URL: databaseUrl, PORT: port, NODE_ENV: 'production', VENDURE_DISABLE_TELEMETRY: 'true', ...switches };
+  const env = {
+    DATABASE_URL: databaseUrl,
+    PORT: port,
+    NODE_ENV: 'production',
+    VENDURE_DISABLE_TELEMETRY: 'true',
+    ...switches,
+  };
   const child = spawn(process.execPath, ['server.mjs'], { cwd: FOLDER, env, stdio: ['ignore', 'pipe', 'inherit'] });
   cleanUp.push(() => child.kill('SIGKILL'));
   await new Promise((resolve, reject) => {

@@ -8,8 +8,19 @@ const REPLY = 'order { id total items { id quantity total } } error { message }'
 const documents = new Map();
 
 export function menuCsv(count, price = (index) => 30_000 + 500 * (index % 200)) {
-  const dishes = ['Cà phê sữa đá', 'Trà đào cam sả', 'Bánh mì thịt', 'Phở bò tái', 'Cơm tấm sườn', 'Bún chả', 'Gỏi cuốn'];
-  const rows = range(count, (index) => `SKU${index};${dishes[index % 7]} ${index};${price(index)};10;Nhóm ${index % 20};x`);
+  const dishes = [
+    'Cà phê sữa đá',
+    'Trà đào cam sả',
+    'Bánh mì thịt',
+    'Phở bò tái',
+    'Cơm tấm sườn',
+    'Bún chả',
+    'Gỏi cuốn',
+  ];
+  const rows = range(
+    count,
+    (index) => `SKU${index};${dishes[index % 7]} ${index};${price(index)};10;Nhóm ${index % 20};x`,
+  );
   return ['SKU;Name;Price;VAT;Category;Track stock', ...rows].join('\n');
 }
 
@@ -20,7 +31,9 @@ export class Store {
     const store = Object.assign(new Store(), { storeId, token, env, url: new URL('/graphql', url) });
     await store.mutate('importMenu', { csv: menuCsv(200) }, 'error { message }', false);
     store.products = (await store.query('{ products(first: 200) { nodes { id } } }')).nodes.map(({ id }) => id);
-    await pLimit(16).map(store.products, (productId) => store.mutate('adjustStock', { productId, change: 1e8 }, 'error { message }'));
+    await pLimit(16).map(store.products, (productId) =>
+      store.mutate('adjustStock', { productId, change: 1e8 }, 'error { message }'),
+    );
     return store;
   }
 
@@ -33,7 +46,9 @@ export class Store {
       const type = `${name[0].toUpperCase()}${name.slice(1)}Input`;
       documents.set(name + reply, `mutation ($input: ${type}!) { ${name}(input: $input) { ${reply} } }`);
     }
-    const payload = await this.query(documents.get(name + reply), { input: keyed ? { idempotencyKey: randomUUID(), ...input } : input });
+    const payload = await this.query(documents.get(name + reply), {
+      input: keyed ? { idempotencyKey: randomUUID(), ...input } : input,
+    });
     if (payload.error) throw new Error(`${name}: ${payload.error.message}`);
     return payload;
   }

@@ -8,7 +8,8 @@ import { pick, quantile, range } from './load.ts';
 const ORDERS = 2500;
 const DEVICES_PER_ORDER = 4;
 const CHANGES_PER_SECOND = 200;
-const QUERY = 'subscription ($id: ID!) { orderUpdated(orderId: $id) { id version status total paymentMessage items { id name quantity total } } }';
+const QUERY =
+  'subscription ($id: ID!) { orderUpdated(orderId: $id) { id version status total paymentMessage items { id name quantity total } } }';
 
 /** Resolves once the snapshot has come. It speaks the protocol directly, so that 10,000 clients stay light. */
 async function subscribe(store, orderId, onVersion) {
@@ -61,7 +62,10 @@ export async function subscribers(store, serverPid, seconds) {
   await change(CHANGES_PER_SECOND * 3);
   await change(CHANGES_PER_SECOND * seconds);
 
-  const megabytes = process.platform === 'linux' ? Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${serverPid}/status`, 'utf8'))[1]) / 1024 : Number.NaN;
+  const megabytes =
+    process.platform === 'linux'
+      ? Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${serverPid}/status`, 'utf8'))[1]) / 1024
+      : Number.NaN;
   for (const socket of sockets) socket.terminate();
   return { p50: quantile(delays, 0.5), p99: quantile(delays, 0.99), megabytes };
 }

@@ -17,14 +17,21 @@ function adder(store) {
 }
 
 export function adds(stores, clients) {
-  return (seconds) => measure(range(clients, (index) => adder(stores[index % stores.length])), seconds);
+  return (seconds) =>
+    measure(
+      range(clients, (index) => adder(stores[index % stores.length])),
+      seconds,
+    );
 }
 
 export function addsToOneOrder(store) {
   return async (seconds) => {
     const orderId = await store.open();
     const menu = store.products.slice(0, 8);
-    const result = await measure(range(8, () => ({ step: () => store.add(orderId, pick(menu)) })), seconds);
+    const result = await measure(
+      range(8, () => ({ step: () => store.add(orderId, pick(menu)) })),
+      seconds,
+    );
     const { items } = await store.query('query ($id: ID!) { order(id: $id) { items { quantity } } }', { id: orderId });
     const stored = items.reduce((all, { quantity }) => all + quantity, 0);
     if (stored !== result.count) throw new Error(`${result.count} adds were acknowledged, and ${stored} stored`);
@@ -33,12 +40,20 @@ export function addsToOneOrder(store) {
 }
 
 export function sales(store, productId?) {
-  return (seconds) => measure(range(16, () => ({ step: () => store.sell(productId) })), seconds);
+  return (seconds) =>
+    measure(
+      range(16, () => ({ step: () => store.sell(productId) })),
+      seconds,
+    );
 }
 
 export async function connectVnpay(store, simulator) {
   const account = simulator.newAccount('vnpay');
-  const added = await chotJson(['provider', 'add', 'vnpay', '--store', store.storeId], store.env, JSON.stringify(account));
+  const added = await chotJson(
+    ['provider', 'add', 'vnpay', '--store', store.storeId],
+    store.env,
+    JSON.stringify(account),
+  );
   simulator.register('vnpay', account, added.ipnUrl);
   return { ...added, path: new URL(added.ipnUrl).pathname };
 }
@@ -60,6 +75,9 @@ export function ipns(store, simulator, { path }, count) {
       if (JSON.parse(text).RspCode !== '00') throw new Error(`An IPN was answered ${text}`);
     };
     let left = waiting.length;
-    return measure(range(16, () => ({ step, exhausted: () => left-- <= 0 })), seconds * 10);
+    return measure(
+      range(16, () => ({ step, exhausted: () => left-- <= 0 })),
+      seconds * 10,
+    );
   };
 }

@@ -42,7 +42,9 @@ if (SEED) {
   });
   const admin = await app.get(vendure.RequestContextService).create({ apiType: 'admin' });
   for (let index = 0; index < 200; index++) {
-    const named = () => ({ translations: [{ languageCode: 'en', name: `Dish ${index}`, slug: `dish-${index}`, description: '' }] });
+    const named = () => ({
+      translations: [{ languageCode: 'en', name: `Dish ${index}`, slug: `dish-${index}`, description: '' }],
+    });
     const { id: productId } = await app.get(vendure.ProductService).create(admin, named());
     const variant = { productId, sku: `SKU${index}`, price: 300 + 5 * index, stockOnHand: 1e8, trackInventory: 'TRUE' };
     await app.get(vendure.ProductVariantService).create(admin, [{ ...variant, ...named() }]);
