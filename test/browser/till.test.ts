@@ -1,0 +1,227 @@
+import { expect, test } from 'vitest';
+import { WALLET_CODE } from '../support/shop.ts';
+import { deferred } from '../support/tablet.ts';
+import { PHONE, shows, storedText, tap, tapProduct, useScreens } from './screens.ts';
+
+const { server, blank, open, intercept } = useScreens({ CHOT_CHARGE_TIMEOUT_SECONDS: '2', CHOT_LOOKUP_SECONDS: '1' });
+
+const TOTAL = '.totals .result';
+
+/** A shop with a coffee on the menu, and one till on an order of these items. */
+async function tillOnOrder(items = [], settings = {}) {
+  const shop = await server.shop(settings);
+  const coffee = await shop.product({ name: 'Cà phê sữa đá', price: 29_000 });
+  const order = await shop.draft(items);
+  const till = await open(shop, 'CASHIER');
+  await till.locator('a.tile').click();
+  await shows(till, '.product', coffee.name);
+  return { shop, coffee, order, till };
+}
+
+function untilAnswered(page) {
+  return expect.poll(() => storedText(page)).not.toContain('outbox');
+}
+
+test('two tills and a display follow one order through a stalled charge to paid', async () => {
+  const shop = await server.shop();
+  const account = await shop.connect('MOMO');
+  await shop.product({ name: 'Cà phê sữa đá', price: 29_000 });
+  await shop.do('saveTable', { name: 'Bàn 1' });
+  const screens = await Promise.all(['CASHIER', 'CASHIER', 'DISPLAY'].map((role) => open(shop, role)));
+  const [first, second] = screens;
+
+  for (const till of [first, second]) {
+    await till.locator('.tile', { hasText: 'Bàn 1' }).click();
+    await tapProduct(till, 'Cà phê sữa đá');
+  }
+  for (const screen of screens) await shows(screen, TOTAL, '58.000 đ');
+
+  // The wallet is debited, and the provider then says nothing until this test lets it.
+  server.simulator.next(account, 'charge', { answer: 'hang', ipn: 'drop' });
+  server.simulator.policy = () => ({ effect: 'lost', answer: 'error' });
+  await tap(first, 'Thanh toán');
+  await tap(first, 'Quét ví');
+  await first.getByLabel('Mã thanh toán trên ví').fill(WALLET_CODE);
+  await tap(first, 'Trừ ví');
+  for (const screen of screens) await shows(screen, '.status', 'đang xác nhận thanh toán');
+  await second.reload();
+  for (const till of [first, second]) {
+    await shows(till, '.banner', 'Bàn 1', 'đang xác nhận thanh toán');
+    await shows(till, '.work', 'đừng thanh toán lại');
+    expect(await till.locator('.work :is(button, input), .bill footer').count()).toBe(0);
+  }
+
+  server.simulator.policy = () => undefined;
+  for (const screen of screens) await expect.poll(() => screen.locator('.seal.good').count()).toBe(1);
+  expect(server.simulator.transactions(account).map(({ charged }) => charged)).toEqual([58_000]);
+  await tap(second, 'Phiếu thanh toán');
+  await shows(second.frameLocator('iframe'), 'body', 'PHIẾU THANH TOÁN', '58.000 đ');
+});
+
+test('a till that was offline sends what was tapped, and catches up', async () => {
+  const { shop, order, till } = await tillOnOrder();
+  await till.context().setOffline(true);
+  await shows(till, '.banner', 'Mất kết nối');
+  await tapProduct(till, 'Cà phê sữa đá');
+  await shows(till, '.unsent', '1 × Cà phê sữa đá');
+  await shop.do('addItem', { orderId: order.id, quantity: 1, custom: { name: 'Khăn lạnh', unitPrice: 2000 } });
+
+  await till.context().setOffline(false);
+  await shows(till, TOTAL, '31.000 đ');
+  await expect.poll(() => till.locator('.banner, .unsent').count()).toBe(0);
+  expect((await shop.order(order.id)).total).toBe(31_000);
+});
+
+test('adds whose replies were lost, or that never left, are stored once across a reload', async () => {
+  const { shop, order, till } = await tillOnOrder();
+  const keys = new Set();
+  let repliesLost = true;
+  await intercept(till, 'addItem', async (route, reach) => {
+    keys.add(route.request().postDataJSON().variables.input.idempotencyKey);
+    if (!repliesLost) return route.continue();
+    await reach();
+    await route.abort();
+  });
+  await tapProduct(till, 'Cà phê sữa đá');
+  await tapProduct(till, 'Cà phê sữa đá');
+  await shows(till, TOTAL, '29.000 đ');
+  await till.reload();
+  await expect.poll(() => till.locator('.unsent').count()).toBe(2);
+
+  repliesLost = false;
+  await untilAnswered(till);
+  expect(keys.size).toBe(2);
+  expect((await shop.order(order.id)).items).toMatchObject([{ quantity: 2 }]);
+});
+
+test('a charge is retried with its key and code while the server is busy, and the code is never stored', async () => {
+  const shop = await server.shop();
+  const account = await shop.connect('MOMO');
+  await shop.checkedOut([50_000]);
+  const till = await open(shop, 'CASHIER');
+  const failure = (code) => ({ json: { errors: [{ message: code, extensions: { code } }] } });
+  const setbacks = [{ status: 503, body: 'Unavailable' }, failure('BUSY'), failure('OUTCOME_UNKNOWN')];
+  const bodies = [];
+  let stored = '';
+  await intercept(till, 'startPayment', async (route) => {
+    stored += await storedText(till);
+    const setback = setbacks[bodies.push(route.request().postData()) - 1];
+    await (setback ? route.fulfill(setback) : route.continue());
+  });
+  await till.locator('a.tile').click();
+  await tap(till, 'Quét ví');
+  await till.getByLabel('Mã thanh toán trên ví').fill(WALLET_CODE);
+  await tap(till, 'Trừ ví');
+
+  await shows(till, '.status', 'đã thanh toán');
+  expect(bodies).toEqual(Array(4).fill(bodies[0]));
+  expect(stored).not.toContain(WALLET_CODE);
+  expect(server.simulator.transactions(account)).toHaveLength(1);
+});
+
+test('a slow reply does not overwrite a newer version', async () => {
+  const { shop, coffee, order, till } = await tillOnOrder();
+  const released = deferred();
+  await intercept(till, 'addItem', async (route, reach) => {
+    const response = await reach();
+    await released.promise;
+    await route.fulfill({ response });
+  });
+  await tapProduct(till, 'Cà phê sữa đá');
+  await shows(till, TOTAL, '29.000 đ');
+  await shop.do('addItem', { orderId: order.id, productId: coffee.id, quantity: 2 });
+  await shows(till, TOTAL, '87.000 đ');
+
+  released.resolve();
+  await till.locator('.unsent').waitFor({ state: 'detached' });
+  expect(await till.locator(TOTAL).textContent()).toContain('87.000');
+});
+
+test('a product named <b>x</b> is text on the menu, the bill, the pre-bill and the kitchen screen', async () => {
+  const name = '<b>x</b>';
+  const { shop, till } = await tillOnOrder();
+  await shop.product({ name, station: 'Bar' });
+  await tapProduct(till, name);
+  await shows(till, '.line-text', name);
+  await tap(till, 'Gửi bếp');
+  await tap(till, 'Thao tác khác');
+  await tap(till, 'Phiếu tạm tính');
+  await shows(till.frameLocator('iframe'), 'body', name);
+  await tap(till, 'Đóng');
+  await till.getByRole('link', { name: 'Bếp' }).click();
+  await shows(till, '.ticket', name);
+});
+
+test('a bill is split between a card and rounded cash, after a QR code is given up', async () => {
+  const shop = await server.shop({ cashRounding: 1000, tenders: ['Visa'] });
+  await shop.connect('VNPAY');
+  const order = await shop.checkedOut([80_400]);
+  const till = await open(shop, 'CASHIER', PHONE);
+  await till.locator('a.tile').click();
+  await tap(till, 'Mã QR');
+  await tap(till, 'VNPay');
+  await tap(till, 'Trả cách khác');
+  await till.getByLabel('Trả một phần').fill('50000');
+  await tap(till, 'Thẻ, khác');
+  await tap(till, 'Đã nhận');
+  await till.getByLabel('Khách đưa').fill('100000');
+  await tap(till, /Thu 30\.000/);
+
+  await shows(till, '.status', 'Tiền thừa 70.000 đ');
+  expect((await shop.order(order.id)).payments).toMatchObject([
+    { method: 'VNPAY', replaced: true },
+    { tender: 'Visa', amount: 50_000 },
+    { method: 'CASH', amount: 30_400, rounding: -400 },
+  ]);
+});
+
+test('staff sign in when asked, and a void takes a reason and a manager’s PIN, which is never stored', async () => {
+  const { shop, order, till } = await tillOnOrder();
+  await shop.do('saveStaff', { name: 'Lan', role: 'CASHIER', pin: '24682468' });
+  await shop.do('saveStaff', { name: 'Minh', role: 'MANAGER', pin: '13571357' });
+  await shop.product({ name: 'Phở', station: 'Bếp' });
+  let stored = '';
+  await intercept(till, 'updateItems', async (route) => {
+    stored += await storedText(till);
+    await route.continue();
+  });
+  async function enterPin(person, pin) {
+    await till.getByLabel(person).check();
+    await till.getByLabel('PIN').fill(pin);
+    await tap(till, 'Xác nhận');
+  }
+  await tapProduct(till, 'Phở');
+  await enterPin('Lan', '24682468');
+  await tap(till, 'Gửi bếp');
+  await shows(till, '.line', 'đã gửi 1');
+  await tap(till, 'Bớt một');
+  await till.getByLabel('Lý do').fill('Khách đổi ý');
+  await tap(till, 'Huỷ món');
+  await enterPin('Minh', '13571357');
+
+  await untilAnswered(till);
+  expect((await shop.order(order.id)).items).toEqual([]);
+  expect(stored).toContain('Khách đổi ý');
+  expect(stored).not.toMatch(/24682468|13571357/);
+});
+
+test('a typed code pairs a device over plain http, which has its role’s screens until it is revoked', async () => {
+  const shop = await server.shop();
+  await shop.product({ name: 'Trà đào' });
+  await shop.product({ name: 'Bạc xỉu' });
+  const { code } = await shop.do('createPairingCode', { name: 'Bếp', role: 'KITCHEN' });
+  const page = await blank(PHONE);
+  await page.goto('/');
+  expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  await tap(page, 'English');
+  await page.getByLabel('Pairing code').fill(code.toLowerCase());
+  await tap(page, 'Pair this device');
+  await page.getByRole('link', { name: 'Menu' }).click();
+  expect(await page.locator('.rail a').allTextContents()).toEqual(['Kitchen', 'Menu', 'Display']);
+  await page.getByRole('searchbox').fill('DAO tra');
+  await expect.poll(() => page.locator('.row strong').allTextContents()).toEqual(['Trà đào']);
+
+  const devices = await shop.query('{ devices { id role } }');
+  await shop.do('revokeDevice', { deviceId: devices.find(({ role }) => role === 'KITCHEN').id });
+  await page.getByLabel('Pairing code').waitFor();
+});
