@@ -1,3 +1,4 @@
+import { MONEY_MAX } from '../model/money.ts';
 import { fold } from '../model/text.ts';
 import { readMoney, readSheet, SheetError } from '../platform/sheet.ts';
 
@@ -59,6 +60,8 @@ const UNPAID = [
   'expired',
 ];
 
+const TOTAL = /^(tong( cong)?|cong|(grand )?total):?$/;
+
 export function readStatement(csv: string, options: StatementColumns): Statement {
   const { refColumn, amountColumn, feeColumn, statusColumn, paidStatus } = options;
   const named = { ref: refColumn, amount: amountColumn, fee: feeColumn, status: statusColumn };
@@ -80,6 +83,7 @@ export function readStatement(csv: string, options: StatementColumns): Statement
   if (misshapen) throw new SheetError(misshapen.text.EN, misshapen.text.VI, misshapen.row);
 
   const statement: Statement = { lines: new Map(), skipped: 0 };
+  const sums = { all: 0, paid: 0 };
   for (const { row, cells } of sheet.rows) {
     const fault = (column: keyof typeof USUAL, english: string, vietnamese: string): SheetError =>
       new SheetError(
@@ -87,22 +91,15 @@ export function readStatement(csv: string, options: StatementColumns): Statement
         `${sheet.headers[column]}: "${cells[column]}" ${vietnamese}`,
         row,
       );
-    const moneyIn = (column: 'amount' | 'fee'): number => {
-      const amount = readMoney(cells[column] ?? '');
-      if (amount === undefined || !Number.isSafeInteger(amount))
-        throw fault(column, 'is not whole đồng.', 'không phải số tiền.');
-      return amount;
-    };
-    const ref = (cells.ref ?? '').toUpperCase();
-    const isFooter = row === sheet.rows.at(-1)?.row && ref === '';
-    if (isFooter || /^(tong( cong)?|cong|(grand )?total):?$/.test(fold(ref))) continue;
-    if (!/^[!-~]{1,100}$/.test(ref) || /^\d[.,]\d+E\+\d+$/.test(ref)) {
-      throw fault(
-        'ref',
-        'is not a reference. If Excel shortened it, use the file as it was downloaded.',
-        'không phải mã giao dịch.',
-      );
-    }
+    // Exports write a long number as ="123" or '123, so that Excel leaves it whole.
+    const ref = (cells.ref ?? '').replace(/^="(.*)"$|^'/, '$1').toUpperCase();
+    const isReference = /^[!-~]{1,100}$/.test(ref) && !/^\d[.,]\d+E\+\d+$/.test(ref);
+    const amount = readMoney(cells.amount ?? '');
+    const isCaption = !isReference && !/\d/.test(cells.amount ?? '');
+    const isTotal =
+      TOTAL.test(fold(ref)) || (ref === '' && !cells.status && (amount === sums.all || amount === sums.paid));
+    if (isCaption || isTotal) continue;
+    sums.all += amount ?? 0;
 
     const status = cells.status === undefined ? undefined : fold(cells.status);
     const isPaid = status === undefined || (paidStatus?.map(fold) ?? PAID).includes(status);
@@ -113,14 +110,36 @@ export function readStatement(csv: string, options: StatementColumns): Statement
         'không rõ là đã trả hay chưa.',
       );
     }
-    if (!isPaid || moneyIn('amount') <= 0) {
+    if (!isPaid || (amount !== undefined && amount <= 0)) {
       statement.skipped++;
       continue;
     }
-    const earlier = statement.lines.get(ref);
-    // Some statements show a fee as a deduction.
-    const fee = cells.fee ? Math.abs(moneyIn('fee')) + (earlier?.fee ?? 0) : (earlier?.fee ?? null);
-    statement.lines.set(ref, { amount: moneyIn('amount') + (earlier?.amount ?? 0), fee });
+    if (!isReference) {
+      throw fault(
+        'ref',
+        'is not a reference. If Excel shortened it, use the file as it was downloaded.',
+        'không phải mã giao dịch.',
+      );
+    }
+    if (amount === undefined || amount > MONEY_MAX) throw fault('amount', 'is not whole đồng.', 'không phải số tiền.');
+    const fee = readFee(cells.fee);
+    // This also catches 349.822, a fee with decimals, which reads as thousands.
+    if (fee === undefined || (fee ?? 0) > amount)
+      throw fault('fee', 'is not whole đồng, or is more than the amount.', 'không phải số tiền phí.');
+
+    sums.paid += amount;
+    const earlier = statement.lines.get(ref) ?? { amount: 0, fee: null };
+    statement.lines.set(ref, {
+      amount: earlier.amount + amount,
+      fee: fee === null ? earlier.fee : fee + (earlier.fee ?? 0),
+    });
   }
   return statement;
+}
+
+/** Null where there is none to compare. Some statements show a fee as a deduction, and zero as a dash. */
+function readFee(cell: string | undefined): number | null | undefined {
+  if (!cell) return null;
+  const fee = cell === '-' ? 0 : readMoney(cell);
+  return fee && Math.abs(fee);
 }
