@@ -15,7 +15,13 @@ export function readSku(cell: string): string {
   return cell;
 }
 
+/** Text pasted into a cell brings line breaks, tabs and no-break spaces that nobody sees there. */
+export function readName(cell: string): string {
+  return cell.replace(/[^\S ]+/g, ' ');
+}
+
 export function readPrice(cell: string): number {
+  if (cell === '') throw invalid(['price'], 'must not be empty.', 'không được để trống.');
   const price = readMoney(cell);
   if (price === undefined)
     throw invalid(

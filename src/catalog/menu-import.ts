@@ -8,7 +8,7 @@ import type { Store } from '../model/store.ts';
 import { asRead } from '../model/text.ts';
 import { inSnapshot } from '../platform/database.ts';
 import { type Problem, readSheet, type Sheet, SheetError } from '../platform/sheet.ts';
-import { readComponent, readList, readPrice, readSku, readVat, readYesNo } from './menu-cells.ts';
+import { readComponent, readList, readName, readPrice, readSku, readVat, readYesNo } from './menu-cells.ts';
 import { MENU_COLUMNS, type MenuColumn } from './menu-columns.ts';
 import { changeMenu, type Menu } from './menu-version.ts';
 import type { Product } from './product.ts';
@@ -172,13 +172,13 @@ class Plan {
         return this.#find(cell)?.sku ?? readSku(cell);
       case 'name':
       case 'station':
-        return cell;
+        return readName(cell);
       case 'price':
         return readPrice(cell);
       case 'vatPercent':
         return readVat(cell);
       case 'category':
-        return this.#categoryId(cell);
+        return this.#categoryId(readName(cell));
       case 'modifiers':
         return readList(cell).map((name) => this.#groupId(name));
       case 'components':

@@ -52,7 +52,7 @@ test('an import updates by SKU, and leaves alone the rows and columns that it la
   const shop = await withSizes();
   await shop.do('importMenu', { csv: MENU });
   const before = await menuOf(shop);
-  const csv = 'Bảng giá mới\n\nPrice\tSKU\tName\n29k\tcf01\tCà phê sữa đá\n\t\t\n';
+  const csv = 'Bảng giá mới\n\nPrice\tSKU\tName\n29k\tcf01\t"Cà\u00a0phê\r\nsữa đá"\n\t\t\n';
   expect(await shop.do('importMenu', { csv })).toMatchObject({ created: 0, updated: 1 });
   expect(await menuOf(shop)).toEqual(before.with(2, { ...before[2], price: 29_000 }));
 });
