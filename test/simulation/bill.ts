@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CustomerError } from '../../src/simulator/customer.ts';
 import { isClosed, isOpen } from './operations.ts';
 import { WALLET_CODE } from './run.ts';
-import { eventually } from './waiting.ts';
 
 const STEPS_MAX = 10;
 const AT_THE_TILL = {
@@ -45,7 +44,7 @@ export class Bill {
 
   /** Nobody polls: only an answer or the order's subscription can end this wait. */
   async #until(test) {
-    if (await eventually(() => test(this.#order))) return true;
+    if (await this.#run.told.eventually(() => test(this.#order))) return true;
     this.#run.told.surprises.push(`Waited in vain on ${JSON.stringify(this.#order)}`);
   }
 
@@ -94,9 +93,7 @@ export class Bill {
   async #offerLink(fields) {
     const method = this.#random.pick(['VNPAY', 'MOMO', 'ZALOPAY', 'PAYOS']);
     const { error, payment } = await this.#try('startPayment', { method, ...fields });
-    if (error) return;
-    this.#day.expireInTime(payment.txnRef);
-    if (!payment.payUrl) return;
+    if (error || !payment.payUrl) return;
     const choice = this.#random.weighted(AT_THE_LINK);
     if (choice === 'replace') {
       const { counter, link } = this.#atTheTill;

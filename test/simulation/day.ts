@@ -9,9 +9,10 @@ import {
   toldAgainstStored,
 } from './compare.ts';
 import { Faults } from './faults.ts';
+import { TRADING } from './operations.ts';
 import { Subscribers } from './subscribers.ts';
 import { Visit } from './visit.ts';
-import { eventually, inParallel } from './waiting.ts';
+import { inParallel } from './waiting.ts';
 
 const HOLD_SECONDS = 2;
 const LINK_SECONDS = 4;
@@ -45,12 +46,16 @@ async function openShop(run, options) {
     menu: [tea, tea, noodles, noodles, noodles, coffee, coffee, coffee, scarce, combo],
     subscribers: new Subscribers(run.told),
     holdMs: HOLD_SECONDS * 1000,
-    /** Some providers count a link's life in whole minutes, so its end is brought forward to match ours. */
-    expireInTime(txnRef) {
-      const { simulator } = run.rig;
-      const expire = () => simulator.transaction(txnRef)?.state === 'open' && simulator.expire(txnRef);
-      setTimeout(expire, LINK_SECONDS * 1000);
-    },
+  };
+}
+
+/** Some providers count a link's life in whole minutes, so its end is brought forward to match ours. */
+function expireLinksInTime(simulator) {
+  const { policy } = simulator;
+  simulator.policy = (call) => {
+    const expire = () => simulator.transaction(call.txnRef)?.state === 'open' && simulator.expire(call.txnRef);
+    if (call.operation === 'create') setTimeout(expire, LINK_SECONDS * 1000);
+    return policy(call);
   };
 }
 
@@ -80,6 +85,7 @@ export async function play(run, options) {
   // An order that stays open, which every reconnecting display must be shown again.
   await run.manager.do('createOrder', {});
   const faults = new Faults(run, [...day.devices, run.manager, cook, ...displays], options);
+  expireLinksInTime(run.rig.simulator);
   const office = new BackOffice(day, cook);
 
   await trade(day, faults, options);
@@ -87,12 +93,13 @@ export async function play(run, options) {
   await run.settled();
   await office.stop();
   const cleared = async () => (await office.clearDiscrepancies()) === 0;
-  await eventually(cleared, { everyMs: 300, patienceMs: 30_000 });
+  await run.told.eventually(cleared, 300);
   await run.settled();
 
   run.progress = () => 'comparing';
   const stored = await readStored(run.rig);
   run.count('Orders, split and merged ones included', stored.orders.size);
+  for (const name of Object.keys(TRADING)) if (!run.told.accepted.has(name)) run.count(`Never accepted: ${name}`, 0);
   const { tickets, readyTickets } = run.told;
   return [
     ...toldAgainstStored(run, stored),

@@ -24,8 +24,7 @@ export function showProgress(run) {
 }
 
 export function report({ counts, told }, checks) {
-  const accepted = Object.keys(TRADING).map((name) => `${name} ${told.accepted.of(name)}`);
-  const refused = [...told.refused].sort().map((pair) => pair.join(' '));
+  const listed = (pairs) => pairs.map((pair) => pair.join(' ')).join(', ') || 'none';
   const examples = checks.flatMap(({ name, differences }) => {
     const shown = differences.slice(0, EXAMPLES).map((difference) => `  ${difference.slice(0, EXAMPLE_CHARACTERS)}`);
     return shown.length > 0 ? [name, ...shown].join('\n') : [];
@@ -33,8 +32,8 @@ export function report({ counts, told }, checks) {
   const rows = checks.map(({ name, compared, differences }) => [name, compared, differences.length]);
   return [
     ...(counts.size > 0 ? [table([['What happened', 'Times'], ...[...counts].sort()])] : []),
-    `Accepted: ${accepted.join(', ')}`,
-    `Refused: ${refused.join(', ') || 'none'}`,
+    `Accepted: ${listed([...told.accepted].filter(([name]) => name in TRADING).sort())}`,
+    `Refused: ${listed([...told.refused].sort())}`,
     table([['Check', 'Compared', 'Differences'], ...rows]),
     ...examples,
   ].join('\n\n');

@@ -164,7 +164,7 @@ export class Rig {
     await this.#cluster?.leave();
     // Leaving stops nothing if it comes in the middle of a restart.
     await eventually(() => !existsSync(join(this.#folder, 'postgres', 'data', 'postmaster.pid')), {
-      patienceMs: 15_000,
+      patienceMs: () => 15_000,
     });
     rmSync(this.#folder, { recursive: true, force: true, maxRetries: 5 });
   }

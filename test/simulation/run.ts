@@ -2,7 +2,6 @@
 import { Device } from './device.ts';
 import { Random } from './random.ts';
 import { Tally, Told } from './told.ts';
-import { eventually } from './waiting.ts';
 
 /** Any 18 digits will do, since a scenario's policy decides each charge. */
 export const WALLET_CODE = '970400000000000000';
@@ -77,6 +76,6 @@ export class Run {
       open = now;
       return fell;
     };
-    while (open !== 0 && (await eventually(fewer, { everyMs: 300 })));
+    while (open !== 0 && (await this.told.eventually(fewer, 300)));
   }
 }

@@ -1,7 +1,6 @@
 // Every subscription of a run, and whether each was kept up to date.
 import { check } from './compare.ts';
 import { isClosed, ORDER } from './operations.ts';
-import { eventually } from './waiting.ts';
 
 /** For each kind: its document, the items in an event, and the stored rows that it should end up showing. */
 const KINDS = {
@@ -69,7 +68,7 @@ export class Subscribers {
     const { id, kindName, screen, stop } = subscriber;
     if (kindName === 'order') {
       const { version } = this.#told.orders.get(id);
-      const caughtUp = await eventually(() => screen.get(id) >= version);
+      const caughtUp = await this.#told.eventually(() => screen.get(id) >= version);
       this.#left.push(!caughtUp && `order ${id} stayed at ${screen.get(id)}, behind ${version}`);
     }
     stop();
@@ -86,7 +85,7 @@ export class Subscribers {
       const wanted = listed(KINDS[kindName].stored(stored, id).map((row) => [row.id, row.version]));
       return listed([...screen]) !== wanted && `${kindName} shows [${listed([...screen])}], stored [${wanted}]`;
     };
-    await eventually(() => ![...this.#staying].some(behind), { everyMs: 250, patienceMs: 30_000 });
+    await this.#told.eventually(() => ![...this.#staying].some(behind), 250);
     return [
       { name: 'Versions only rose', compared: this.#events, differences: this.#steppedBack },
       check('Subscribers that left had the newest version', this.#left, (difference) => difference),

@@ -1,5 +1,8 @@
 // The first record: what clients were told, built from answers and subscription events alone.
 import { isOpen } from './operations.ts';
+import { eventually, PATIENCE_MS } from './waiting.ts';
+
+const IMPATIENCE_MS = 10_000;
 
 /** These add one line to their order's history whenever they are accepted. */
 export const RECORDED = [
@@ -52,6 +55,12 @@ export class Told {
   #mergedInto = new Map();
   /** The dishes in each order as some version had them, for a `clearItems` that names that version. */
   #basis = new Map();
+
+  /** Waits for the servers to bring something about, but not for long once the run has failed anyway. */
+  eventually(test, everyMs?) {
+    const patienceMs = () => (this.contradictions.length + this.surprises.length > 0 ? IMPATIENCE_MS : PATIENCE_MS);
+    return eventually(test, { everyMs, patienceMs });
+  }
 
   see(order) {
     this.snapshots++;

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export const PATIENCE_MS = 120_000;
 
 /** The test's first truthy result, or undefined once patience has run out. */
-export async function eventually(test, { everyMs = 50, patienceMs = PATIENCE_MS } = {}) {
-  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(everyMs)) {
+export async function eventually(test, { everyMs = 50, patienceMs = () => PATIENCE_MS } = {}) {
+  for (const start = Date.now(); Date.now() - start < patienceMs(); await sleep(everyMs)) {
     const result = await test();
     if (result) return result;
   }
