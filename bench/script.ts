@@ -16,7 +16,7 @@ async function menuAndPeople({ mutate, ask, size, store }) {
   await mutate('countStock', { productId, counted: 3 });
   await mutate('setSoldOut', { productId, soldOut: true });
   await mutate('deleteCategory', { categoryId: category.id });
-  const price = 1000 + Math.floor(Math.random() * 1000);
+  const price = 30_000 + Math.floor(Math.random() * 1000);
   await mutate('importMenu', { csv: menuCsv(size.products, () => price) });
   await mutate('saveTable', { name: 'Bàn 0' });
   await mutate('updateStore', { phone: name });

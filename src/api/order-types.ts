@@ -25,7 +25,7 @@ const ItemMode = builder.enumType('ItemMode', { values: ['PRODUCT', 'CUSTOM'] as
 const PaymentState = enumOf(
   'PaymentState',
   PAYMENT_STATE_MESSAGES,
-  'The first that applies, ignoring replaced payments: CONFIRMING (a payment is UNKNOWN), AWAITING (one is PENDING), PAID, PARTLY_PAID, FAILED, NONE.',
+  'The first that applies, ignoring replaced payments: PAID (in full), CONFIRMING (a payment is UNKNOWN), AWAITING (one is PENDING), PARTLY_PAID, FAILED, NONE.',
 );
 
 const DiscountType = builder.objectRef<{ given: Discount; amount: number }>('Discount').implement({

@@ -34,6 +34,10 @@ RefundType.implement({
       resolve: ({ refundRef }) => refundRef === null,
     }),
     amount: t.expose('amount', { type: 'Money' }),
+    rounding: t.expose('rounding', {
+      type: 'Money',
+      description: 'Cash to hand back beyond `amount`; negative where it was rounded down.',
+    }),
     status: t.expose('status', { type: RefundStatus }),
     reason: t.exposeString('reason'),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),

@@ -79,8 +79,18 @@ export function checkCombo(product: Product, others: ReadonlyMap<string, Product
 }
 
 const productRows = upserter<Product>('Product', [
-  ...(['name', 'searchText', 'price', 'vatRate', 'soldByWeight', 'categoryId', 'station'] as const),
-  ...(['soldOut', 'archived', 'modifierGroupIds', 'components', 'menuVersion'] as const),
+  'name',
+  'searchText',
+  'price',
+  'vatRate',
+  'soldByWeight',
+  'categoryId',
+  'station',
+  'soldOut',
+  'archived',
+  'modifierGroupIds',
+  'components',
+  'menuVersion',
 ]);
 
 const ROWS_PER_STATEMENT = 2000;

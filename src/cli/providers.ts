@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { SetupError } from '../platform/settings.ts';
 import { providerOf } from '../providers/accounts.ts';
@@ -7,7 +8,8 @@ import { findAccount, findStore, JSON_OPTION, type Output, print, readText, STOR
 const NAMES = providers.map(({ method }) => method.toLowerCase()).join(', ');
 
 function readAccount(): Record<string, unknown> {
-  if (process.stdin.isTTY) console.error('Paste the account as JSON, then press Ctrl-D.');
+  // Touching `process.stdin` would make it non-blocking, and a slow pipe could then not be read.
+  if (isatty(0)) console.error('Paste the account as JSON, then press Ctrl-D.');
   const text = readText('-');
   try {
     const account = JSON.parse(text);

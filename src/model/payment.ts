@@ -28,6 +28,8 @@ export interface Movement {
 export interface Refund extends Movement {
   paymentId: string;
   status: RefundStatus;
+  /** Cash handed back beyond `amount`; negative where it rounded down. */
+  rounding: number;
   /** Null where it is paid by hand. */
   refundRef: string | null;
   reason: string;

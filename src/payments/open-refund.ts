@@ -17,7 +17,7 @@ import { requireInRange } from './attempt.ts';
 import { NOT_SENT, sendingTimes, type Timing } from './deadlines.ts';
 import { paymentIn } from './payment-command.ts';
 import { type ByRate, returnItems, takeOffOrder, total } from './returns.ts';
-import { settleRefund } from './settle-refund.ts';
+import { payoutRounding, settleRefund } from './settle-refund.ts';
 
 export const inCash = optional(z.boolean()).describe('Hand the money back from the drawer, however it was paid.');
 
@@ -53,8 +53,20 @@ export function addRefund(
   const method = terms.inCash ? 'CASH' : payment.method;
   const account = terms.inCash ? undefined : terms.accounts.find(({ id }) => id === payment.accountId);
   const refund: Refund = {
-    ...{ id: newId(), storeId: order.storeId, orderId: order.id, paymentId: payment.id, version: 0, status: 'PENDING' },
-    ...{ method, amount, reason: terms.reason, refundRef: null, createdAt: work.at, settledAt: null, ...NOT_SENT },
+    id: newId(),
+    storeId: order.storeId,
+    orderId: order.id,
+    paymentId: payment.id,
+    version: 0,
+    status: 'PENDING',
+    method,
+    amount,
+    rounding: payoutRounding(work, method, amount),
+    reason: terms.reason,
+    refundRef: null,
+    createdAt: work.at,
+    settledAt: null,
+    ...NOT_SENT,
   };
   const wire = account?.provider.refund;
   if (wire) {

@@ -38,14 +38,19 @@ export function refundIn(payment: Payment, refundId: string): Refund {
   );
 }
 
-/** Owed money leaves by this method. The drawer has no coins, so cash goes out rounded as it came in. */
+/** The drawer has no coins, so cash goes out rounded as it came in. */
+export function payoutRounding({ store }: Scope, method: string, amount: number): number {
+  return method === 'CASH' ? cashRounding(amount, store.cashRounding) : 0;
+}
+
+/** Owed money leaves by this method. */
 export function postPayout(
   scope: Scope,
   subject: Parameters<typeof post>[2],
   by: Pick<Payment, 'method' | 'tender'>,
   amount: number,
 ): void {
-  const rounding = by.method === 'CASH' ? cashRounding(amount, scope.store.cashRounding) : 0;
+  const rounding = payoutRounding(scope, by.method, amount);
   post(scope, 'REFUND', subject, [
     ['owed', amount],
     ['rounding', rounding],

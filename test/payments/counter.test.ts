@@ -131,7 +131,7 @@ describe('tenders', () => {
       const { payment } = await shop.pay(order, 'CASH', { tendered: 50_000 });
       expect(payment).toMatchObject({ amount: total, rounding, change: 50_000 - total - rounding });
       expect(await shop.balances()).toEqual({ cash: total + rounding, rounding: -rounding, sales: -total });
-      await refund(shop, order, { amount: total });
+      expect((await refund(shop, order, { amount: total })).refunds).toMatchObject([{ amount: total, rounding }]);
       expect(await shop.balances()).toEqual({ refunds: total, sales: -total });
     },
   );

@@ -7,7 +7,7 @@ import WebSocket from 'ws';
 
 export const publicSchema = buildSchema(readFileSync(new URL('../../schema.graphql', import.meta.url), 'utf8'));
 
-const REFUND = 'id version method amount status byHand';
+const REFUND = 'id version method amount rounding status byHand';
 export const PAYMENT = `id version method status message amount received owed fee change rounding tender txnRef payUrl qr
   expiresAt replaced refunds { ${REFUND} }`;
 export const ORDER = `id number version status note tables { id name } buyer { name taxCode }

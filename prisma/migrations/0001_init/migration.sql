@@ -270,6 +270,7 @@ CREATE TABLE "Refund" (
   "method" text NOT NULL,
   "status" "RefundStatus" NOT NULL,
   "amount" bigint NOT NULL,
+  "rounding" integer NOT NULL,
   "refundRef" text,
   "reason" text NOT NULL,
   "createdAt" timestamptz(3) NOT NULL,

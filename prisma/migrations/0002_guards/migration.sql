@@ -17,6 +17,8 @@ CREATE INDEX "Payment_deadline_due" ON "Payment" ("deadlineAt") WHERE "deadlineA
 CREATE INDEX "Refund_lookup_due" ON "Refund" ("method", "lookupAt") WHERE "settledAt" IS NULL;
 CREATE INDEX "Refund_deadline_due" ON "Refund" ("deadlineAt") WHERE "deadlineAt" IS NOT NULL;
 CREATE INDEX "Discrepancy_open" ON "Discrepancy" ("storeId", "id") WHERE "resolvedAt" IS NULL;
+CREATE INDEX "Discrepancy_stray" ON "Discrepancy" ("storeId", upper("method" || '/' || "txnRef"))
+  WHERE "kind" = 'UNKNOWN_REFERENCE';
 CREATE INDEX "LedgerEntry_by_shift" ON "LedgerEntry" ("shiftId") WHERE "shiftId" IS NOT NULL;
 CREATE INDEX "WebhookDelivery_due" ON "WebhookDelivery" ("endpointId", "dueAt") WHERE "dueAt" IS NOT NULL;
 CREATE INDEX "Device_revoked" ON "Device" ("revokedAt") WHERE "revokedAt" IS NOT NULL;
