@@ -86,10 +86,10 @@ export function addBookCommands(program: Command): void {
     .option('--from <day>', 'the first day covered, as 2027-01-31; by default that of the earliest payment named')
     .option('--to <day>', 'the last day covered')
     .option(...JSON_OPTION)
-    .action((file: string, options: Output & StatementColumns & { account: string }) => {
+    .action(async (file: string, options: Output & StatementColumns & { account: string }) => {
       const period = parseInput(periodInput, options);
       progress(`Reading ${file}`);
-      const statement = readStatement(readText(file), options);
+      const statement = readStatement(await readText(file), options);
       return withApp(async (app) => {
         progress(`Comparing ${statement.lines.size} payments`);
         const result = await reconcile(app, await findAccount(app, options.account), statement, period);

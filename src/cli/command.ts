@@ -1,5 +1,6 @@
 // What the commands share: opening the app, finding a store, reading a file and printing.
-import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { Option } from 'commander';
 import { toId } from '../model/id.ts';
 import type { Store } from '../model/store.ts';
@@ -43,9 +44,11 @@ export async function findAccount(app: App, id: string): Promise<Account> {
 }
 
 /** "-" is standard input. */
-export function readText(file: string): string {
+export async function readText(file: string): Promise<string> {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? 0 : file));
+    return new TextDecoder('utf-8', { fatal: true }).decode(
+      await (file === '-' ? buffer(process.stdin) : readFile(file)),
+    );
   } catch (error) {
     const why =
       error instanceof TypeError ? 'it is not UTF-8 text. In Excel, save it as "CSV UTF-8".' : (error as Error).message;

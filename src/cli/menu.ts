@@ -23,8 +23,8 @@ export function addMenuCommands(program: Command): void {
     .requiredOption(...STORE_OPTION)
     .option('--dry-run', 'check and count, and change nothing')
     .option(...JSON_OPTION)
-    .action((file: string, options: Output & { store: string; dryRun?: boolean }) => {
-      const csv = readText(file);
+    .action(async (file: string, options: Output & { store: string; dryRun?: boolean }) => {
+      const csv = await readText(file);
       return withApp(async (app) => {
         const onProgress = (done: number, all: number): void => progress(`Saving products: ${done} of ${all}`);
         progress(`Checking ${file}`);

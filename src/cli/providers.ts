@@ -1,4 +1,3 @@
-import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { SetupError } from '../platform/settings.ts';
 import { providerOf } from '../providers/accounts.ts';
@@ -7,10 +6,9 @@ import { findAccount, findStore, JSON_OPTION, type Output, print, readText, STOR
 
 const NAMES = providers.map(({ method }) => method.toLowerCase()).join(', ');
 
-function readAccount(): Record<string, unknown> {
-  // Touching `process.stdin` would make it non-blocking, and a slow pipe could then not be read.
-  if (isatty(0)) console.error('Paste the account as JSON, then press Ctrl-D.');
-  const text = readText('-');
+async function readAccount(): Promise<Record<string, unknown>> {
+  if (process.stdin.isTTY) console.error('Paste the account as JSON, then press Ctrl-D.');
+  const text = await readText('-');
   try {
     const account = JSON.parse(text);
     if (account?.constructor === Object) return account;
@@ -29,10 +27,10 @@ export function addProviderCommands(program: Command): void {
     .description(`add an account at one of ${NAMES}, read as JSON from standard input; new payments use the newest`)
     .requiredOption(...STORE_OPTION)
     .option(...JSON_OPTION)
-    .action((name: string, options: Output & { store: string }) => {
+    .action(async (name: string, options: Output & { store: string }) => {
       const adapter = providerOf(name.toUpperCase());
       if (!adapter) throw new SetupError(`There is no provider "${name}". There are ${NAMES}.`);
-      const account = readAccount();
+      const account = await readAccount();
       return withApp(async (app) => {
         await app.accounts.checkKey();
         print(await app.accounts.add(await findStore(app, options.store), adapter, account), options);

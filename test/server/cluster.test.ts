@@ -93,3 +93,13 @@ test.each([
 ])('a bad setting is named: %o', async (env, message) => {
   expect(await chot(['audit'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
 });
+
+test('standard input is read whole, however many pipefuls it takes', async () => {
+  const rows = Array.from({ length: 30_000 }, (_, index) => `REFERENCE${index},50000`);
+  const { stderr } = await chot(
+    ['reconcile', '-', '--account', 'x'],
+    {},
+    ['Reference,Amount', ...rows, 'LAST,lots'].join('\n'),
+  );
+  expect(stderr).toContain('Row 30002');
+});

@@ -14,7 +14,8 @@ function environment(env) {
 
 export async function chot(args, env, input = '') {
   const child = spawn(process.execPath, [CHOT, ...args], { env: environment(env) });
-  child.stdin.end(input);
+  // A command that refuses its arguments exits without reading, and its exit code says so.
+  child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   return { code, stdout, stderr };
 }
