@@ -8,6 +8,8 @@ import { eventually } from './waiting.ts';
 const RETRY_MS = 150;
 /** By then a server has done a command that it was sent, or given it up as BUSY. */
 const IN_FLIGHT_MS = 6000;
+/** Stands in for a payload, so that a run against a broken server still gets as far as comparing. */
+const FAULT = { error: { code: 'SERVER_FAULT' }, newOrders: [], nodes: [] };
 
 export class Device {
   /** Sends its queries and mutations over its WebSocket. */
@@ -53,12 +55,14 @@ export class Device {
     return response;
   }
 
-  /** The response's one field, unless the response asks for the request to be sent again. */
+  /** The response's one field. Nothing if the request should be sent again, and FAULT if that would not help. */
   #valueOf({ data, errors }) {
     if (!errors) return Object.values(data)[0];
     const [{ message, extensions, path }] = errors;
-    if (['BUSY', 'OUTCOME_UNKNOWN'].includes(extensions?.code)) this.#run.count(`Answered ${extensions.code}`);
-    else this.#run.told.surprises.push(`${path ?? 'request'}: ${message}`);
+    if (['BUSY', 'OUTCOME_UNKNOWN'].includes(extensions?.code))
+      return void this.#run.count(`Answered ${extensions.code}`);
+    this.#run.told.surprises.push(`${path ?? 'request'}: ${message}`);
+    return FAULT;
   }
 
   async #ask(payload) {
@@ -109,7 +113,7 @@ export class Device {
         const socket = this.#connected();
         const next = (response) => {
           const event = this.#valueOf(response);
-          if (event) hear(event, connection);
+          if (event && event !== FAULT) hear(event, connection);
         };
         if (socket) {
           await new Promise((end) => {

@@ -50,7 +50,8 @@ async function end(code, output) {
   if (ending) return;
   ending = true;
   hideProgress();
-  await Promise.all([new Promise((written) => process.stdout.write(`${output}\n`, written)), rig.close()]);
+  const written = new Promise((resolve) => process.stdout.write(`${output}\n`, resolve));
+  await Promise.all([written, rig.close().catch(console.error)]);
   process.exit(code);
 }
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => end(130, `Interrupted: ${title}`));

@@ -1,8 +1,7 @@
 // What a run is made of: a private cluster, two `chot serve` processes, the providers, and the way in for their IPNs.
 import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -61,9 +60,9 @@ export class Rig {
     await Promise.all(this.servers.map((server) => this.#start(server)));
   }
 
-  #spawn(args, stdin = 'ignore') {
+  #spawn(args) {
     if (this.#closing) throw new Error('The run has ended');
-    const child = spawn(process.execPath, [this.#program, ...args], { env: this.#env, stdio: [stdin] });
+    const child = spawn(process.execPath, [this.#program, ...args], { env: this.#env });
     this.#children.add(child.once('exit', () => this.#children.delete(child)));
     return child;
   }
@@ -91,11 +90,8 @@ export class Rig {
 
   /** A `chot` command's JSON output. */
   async chot(args, input = '') {
-    const file = join(this.#folder, randomUUID());
-    writeFileSync(file, input);
-    const stdin = openSync(file);
-    const child = this.#spawn([...args, '--json'], stdin);
-    closeSync(stdin);
+    const child = this.#spawn([...args, '--json']);
+    child.stdin.end(input);
     const [output, complaint] = await Promise.all([text(child.stdout), text(child.stderr)]);
     if (!output) throw new Error(`chot ${args.join(' ')}: ${complaint}`);
     return JSON.parse(output);
