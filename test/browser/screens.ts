@@ -8,7 +8,7 @@ import { useServer } from '../support/server.ts';
 
 /** Unlike localhost, a name like this is no secure context, just as a shop's LAN address is not. */
 const HOST = 'till.test';
-export const TABLET = { width: 1024, height: 768 };
+const TABLET = { width: 1024, height: 768 };
 export const PHONE = { width: 390, height: 844 };
 
 function findChromium() {

@@ -52,7 +52,7 @@ test('two tills and a display follow one order through a stalled charge to paid'
   }
 
   server.simulator.policy = () => undefined;
-  for (const screen of screens) await expect.poll(() => screen.locator('.seal.good').count()).toBe(1);
+  await Promise.all(screens.map((screen) => screen.locator('.seal.good').waitFor({ timeout: 60_000 })));
   expect(server.simulator.transactions(account).map(({ charged }) => charged)).toEqual([58_000]);
   await tap(second, 'Phiếu thanh toán');
   await shows(second.frameLocator('iframe'), 'body', 'PHIẾU THANH TOÁN', '58.000 đ');
@@ -224,4 +224,25 @@ test('a typed code pairs a device over plain http, which has its role’s screen
   const devices = await shop.query('{ devices { id role } }');
   await shop.do('revokeDevice', { deviceId: devices.find(({ role }) => role === 'KITCHEN').id });
   await page.getByLabel('Pairing code').waitFor();
+});
+
+test('a menu file shows its problems, and changes nothing until it is applied', async () => {
+  const shop = await server.shop();
+  const page = await open(shop, 'MANAGER');
+  const upload = (price) =>
+    page.getByLabel('Tệp CSV').setInputFiles({
+      name: 'menu.csv',
+      mimeType: 'text/csv',
+      buffer: Buffer.from(`SKU;Name;Price\nP1;Phở;${price}`),
+    });
+  await page.getByRole('link', { name: 'Món' }).click();
+  await tap(page, 'Nhập CSV');
+  await upload('free');
+  await shows(page, 'dialog', 'Dòng 2 · Price');
+  await upload('55.000');
+  await shows(page, 'dialog', '1 món mới');
+  expect((await shop.query('{ products { nodes { id } } }')).nodes).toEqual([]);
+
+  await tap(page, 'Áp dụng');
+  await shows(page, 'main .row', 'Phở', '55.000 đ');
 });

@@ -27,25 +27,24 @@ export function History(): VNode {
   const { day, number } = filter;
   return (
     <div class="page narrow">
-      <header class="bar ends">
-        <h1>{t('Orders', 'Đơn hàng')}</h1>
-        <div class="search">
-          <Field
-            label={t('Number', 'Số đơn')}
-            inputMode="numeric"
-            maxLength={6}
-            onInput={({ currentTarget }) =>
-              setFilter({ day, number: Number.parseInt(currentTarget.value, 10) || undefined })
-            }
-          />
-          <Field
-            label={t('Day', 'Ngày')}
-            type="date"
-            value={day}
-            onChange={({ currentTarget }) => setFilter({ day: currentTarget.value || day, number })}
-          />
-        </div>
-      </header>
+      <h1>{t('Orders', 'Đơn hàng')}</h1>
+      <div class="search">
+        <Field
+          label={t('Number', 'Số đơn')}
+          inputMode="numeric"
+          maxLength={6}
+          onInput={({ currentTarget }) =>
+            setFilter({ day, number: Number.parseInt(currentTarget.value, 10) || undefined })
+          }
+        />
+        <Field
+          label={t('Day', 'Ngày')}
+          type="date"
+          value={day}
+          onChange={({ currentTarget }) => setFilter({ day: currentTarget.value || day, number })}
+        />
+      </div>
+
       {data ? (
         <section class="card">
           {data.orders.nodes.length === 0 && <Empty icon="receipt">{t('No orders', 'Không có đơn nào')}</Empty>}
@@ -53,7 +52,7 @@ export function History(): VNode {
             <a key={order.id} href={`#/order/${order.id}`}>
               <Row
                 title={orderName(order)}
-                detail={`${time(order.createdAt)} · ${order.items.map(({ name }) => name).join(', ')}`}
+                detail={[time(order.createdAt), ...order.items.map(({ name }) => name)].join(' · ')}
               >
                 <OrderBadge order={order} />
                 <b>{money(order.total)}</b>

@@ -109,7 +109,7 @@ function SplitForm({ order, onDone }: { order: Order; onDone(): void }): VNode {
       <ItemPicker items={order.items} picked={items} onChange={setItems} />
       <Options
         name="table"
-        label={t('At', 'Ở')}
+        label={t('The new order’s table', 'Bàn của đơn mới')}
         initial=""
         options={[['', t('The same place', 'Chỗ cũ')], ...tableOptions()]}
       />

@@ -4,7 +4,7 @@ import type { Order } from '../api/fragments.ts';
 import { waitingOn } from '../api/outbox.ts';
 import { Completed } from '../payment/completed.tsx';
 import { Paying } from '../payment/paying.tsx';
-import { useOrder } from '../state/orders.ts';
+import { isOpen, useOrder } from '../state/orders.ts';
 import { go } from '../state/route.ts';
 import { money, orderName } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
@@ -37,6 +37,11 @@ export function OrderScreen({ id }: { id: string }): VNode {
   return (
     <div class="order" data-phone={order.status !== 'DRAFT' ? 'both' : billShown ? 'bill' : 'menu'}>
       <div class="work">
+        {order.paymentState === 'FAILED' && isOpen(order) && (
+          <p class="notice bad">
+            {t('The last payment failed. You can take another.', 'Lần thanh toán trước thất bại. Có thể thu lại.')}
+          </p>
+        )}
         <Work order={order} />
       </div>
       <Bill order={order} />

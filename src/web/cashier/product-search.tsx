@@ -27,7 +27,7 @@ export function ProductSearch({ action, onEnter, children }: Props): VNode {
     onEnter(product);
     setSearch('');
   }
-  const hint = t('Search by name or SKU', 'Tìm món theo tên hoặc mã');
+  const hint = t('Name or SKU', 'Tìm tên, mã món');
   return (
     <>
       <div class="search">

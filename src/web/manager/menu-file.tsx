@@ -5,7 +5,7 @@ import { useState } from 'preact/hooks';
 import { Failure, send } from '../api/client.ts';
 import { RefusalFields } from '../api/fragments.ts';
 import { graphql } from '../api/graphql.ts';
-import { call, explain } from '../state/act.ts';
+import { explain } from '../state/act.ts';
 import { ask } from '../ui/dialogs.tsx';
 import { downloadCsv } from '../ui/download.ts';
 import { Field } from '../ui/form.tsx';
@@ -33,11 +33,11 @@ async function exportMenu(): Promise<void> {
 }
 
 function Findings({ outcome }: { outcome: Outcome }): VNode {
-  const { created, updated, unchanged, ignoredColumns, problems } = outcome;
+  const { created, updated, unchanged, ignoredColumns, problems, error } = outcome;
   return (
     <>
-      {problems.length > 0 ? (
-        <p class="notice bad">{t('Nothing was imported. Fix these first.', 'Chưa nhập gì. Hãy sửa các lỗi sau.')}</p>
+      {error ? (
+        <p class="notice bad">{say(error)}</p>
       ) : (
         <p class="chips">
           <Badge tone="good">{t(`${created} new`, `${created} món mới`)}</Badge>
@@ -65,8 +65,10 @@ function Import(): VNode {
   const [tried, setTried] = useState<{ csv: string; outcome: Outcome } | 'working'>();
   async function run(csv: string, dryRun: boolean): Promise<void> {
     setTried('working');
-    const outcome = await call(ImportMenu, { input: { csv, dryRun } });
-    setTried(outcome ? { csv, outcome } : undefined);
+    // Not through `call`: a refused import still has its problems to show.
+    const reply = await send('mutation', ImportMenu, { input: { csv, dryRun } });
+    if (reply instanceof Failure) warn(explain(reply));
+    setTried(reply instanceof Failure ? undefined : { csv, outcome: reply.importMenu });
   }
   if (tried === 'working') return <Spinner />;
   if (tried?.outcome.applied) return <p class="notice good">{t('The menu is updated.', 'Đã cập nhật thực đơn.')}</p>;
@@ -82,7 +84,7 @@ function Import(): VNode {
         onChange={({ currentTarget }) => currentTarget.files?.[0]?.text().then((csv) => run(csv, true))}
       />
       {tried && <Findings outcome={tried.outcome} />}
-      {tried?.outcome.problems.length === 0 && (
+      {tried?.outcome.error === null && (
         <Button look="primary" onClick={() => run(tried.csv, false)}>
           {t('Apply', 'Áp dụng')}
         </Button>

@@ -21,7 +21,7 @@ const TABS: [path: string, name: Wording, View: () => VNode][] = [
 export function Office({ detail }: { detail: string }): VNode {
   const View = TABS.find(([path]) => path === detail)?.[2] ?? Sales;
   return (
-    <div class="page">
+    <div class="page office">
       <Choice
         options={TABS.map(([path, name]) => [path, t(...name)])}
         value={detail}

@@ -124,7 +124,7 @@ export function Row({ title, detail, children }: Parent & { title: string; detai
         <strong>{title}</strong>
         <small>{detail}</small>
       </div>
-      {children}
+      <div class="row-end">{children}</div>
     </div>
   );
 }
