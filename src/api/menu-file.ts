@@ -1,5 +1,6 @@
 import { exportMenu } from '../catalog/menu-export.ts';
-import { type ImportResult, importMenu, importMenuInput } from '../catalog/menu-import.ts';
+import { importMenu, importMenuInput } from '../catalog/menu-import.ts';
+import type { ImportResult } from '../catalog/menu-plan.ts';
 import { invalid } from '../model/refusal.ts';
 import type { Problem } from '../platform/sheet.ts';
 import { access, builder, Locale } from './builder.ts';

@@ -1,26 +1,13 @@
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Category } from '../generated/prisma/client.ts';
-import { newId } from '../model/id.ts';
-import { name as nameRule, optional, parseInput } from '../model/input.ts';
-import { invalid, Refusal } from '../model/refusal.ts';
+import { optional } from '../model/input.ts';
 import type { Store } from '../model/store.ts';
-import { asRead } from '../model/text.ts';
 import { inSnapshot } from '../platform/database.ts';
-import { type Problem, readSheet, type Sheet, SheetError } from '../platform/sheet.ts';
-import { readComponent, readList, readName, readPrice, readSku, readVat, readYesNo } from './menu-cells.ts';
-import { MENU_COLUMNS, type MenuColumn } from './menu-columns.ts';
+import { type Problem, readSheet, SheetError } from '../platform/sheet.ts';
+import { MENU_COLUMNS } from './menu-columns.ts';
+import { type ImportResult, Plan } from './menu-plan.ts';
 import { changeMenu, type Menu } from './menu-version.ts';
-import type { Product } from './product.ts';
 import { readWholeMenu, type WholeMenu } from './read-products.ts';
-import {
-  applied,
-  checkCombo,
-  type ProductChange,
-  type Progress,
-  saveProductInput,
-  writeProducts,
-} from './save-products.ts';
+import { type Progress, writeProducts } from './save-products.ts';
 
 const ROWS_MAX = 200_000;
 const PROBLEMS_MAX = 200;
@@ -29,178 +16,6 @@ export const importMenuInput = z.object({
   csv: z.string().describe("The file's text."),
   dryRun: optional(z.boolean()).describe('Check and count, and change nothing.'),
 });
-
-export interface ImportResult {
-  applied: boolean;
-  created: number;
-  updated: number;
-  unchanged: number;
-  ignoredColumns: string[];
-  problems: Problem[];
-}
-
-type Cells = Sheet<MenuColumn>['rows'][number]['cells'];
-const categoryRule = z.object({ category: nameRule });
-const RENAMED: Partial<Record<string, string>> = { category: 'categoryId', modifiers: 'modifierGroupIds' };
-
-/** Each column's field of `saveProduct`, with the rule for that field alone. */
-const FIELDS = Object.fromEntries(
-  Object.keys(MENU_COLUMNS).map((column) => {
-    const field = (RENAMED[column] ?? column) as keyof ProductChange;
-    return [column, { field, rule: z.object({ [field]: saveProductInput.shape[field] }) }];
-  }),
-) as Record<string, unknown> as Record<MenuColumn, { field: string; rule: z.ZodObject }>;
-
-/** What a file would do to a menu. */
-class Plan {
-  readonly products: Product[] = [];
-  readonly tracking = new Map<Product, boolean>();
-  readonly newCategories: Category[] = [];
-  readonly result: ImportResult;
-  readonly #store: Store;
-  readonly #menu: WholeMenu;
-  readonly #sheet: Sheet<MenuColumn>;
-  readonly #stored = new Map<string, Product>();
-  readonly #newIds = new Map<string, string>();
-  readonly #categoryIds: Map<string, string>;
-
-  constructor(store: Store, menu: WholeMenu, sheet: Sheet<MenuColumn>, version: number) {
-    this.#store = store;
-    this.#menu = menu;
-    this.#sheet = sheet;
-    this.result = {
-      applied: false,
-      created: 0,
-      updated: 0,
-      unchanged: 0,
-      ignoredColumns: sheet.ignored,
-      problems: sheet.problems,
-    };
-    this.#categoryIds = new Map(menu.categories.map(({ id, name }) => [asRead(name), id]));
-    // A SKU matches as written, or else in any letter case.
-    for (const product of menu.products) this.#stored.set(asRead(product.sku), product);
-    for (const product of menu.products) this.#stored.set(product.sku, product);
-    // Ids come first, since a combo may name a product further down the file.
-    for (const { cells } of sheet.rows)
-      if (!this.#find(cells.sku ?? '')) this.#newIds.set(asRead(cells.sku ?? ''), newId());
-
-    const rowOf = new Map<string, number>();
-    const after = new Map(menu.products.map((product) => [product.id, product]));
-    for (const { row, cells } of sheet.rows) {
-      const change = this.#change(row, cells);
-      if (!change) continue;
-      this.#checking(row, 'sku', () => {
-        const product = this.#plan(change, version);
-        const earlier = rowOf.get(product.id);
-        if (earlier)
-          throw invalid(
-            ['sku'],
-            `"${product.sku}" is also on row ${earlier}.`,
-            `"${product.sku}" trùng với dòng ${earlier}.`,
-          );
-        rowOf.set(product.id, row);
-        after.set(product.id, product);
-      });
-    }
-    if (this.result.problems.length > 0) return;
-    const inCombos = new Set([...after.values()].flatMap(({ components }) => components.map((part) => part.productId)));
-    for (const [id, row] of rowOf)
-      this.#checking(row, 'components', () => checkCombo(after.get(id) as Product, after, inCombos.has(id)));
-  }
-
-  #find(sku: string): Product | undefined {
-    return this.#stored.get(sku) ?? this.#stored.get(asRead(sku));
-  }
-
-  #idOf(sku: string): string | undefined {
-    return this.#find(sku)?.id ?? this.#newIds.get(asRead(sku));
-  }
-
-  #checking(row: number, column: MenuColumn, check: () => void): void {
-    try {
-      check();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const path = error.particulars.field ?? [];
-      const bare = (text: string): string => text.slice(path.join('.').length + 2);
-      const text = { EN: bare(error.text.EN), VI: bare(error.text.VI) };
-      this.result.problems.push({ row, column: this.#sheet.headers[column] ?? null, text });
-    }
-  }
-
-  #categoryId(cell: string): string | null {
-    if (cell === '') return null;
-    const { category: name } = parseInput(categoryRule, { category: cell });
-    const known = this.#categoryIds.get(asRead(name));
-    if (known) return known;
-    const id = newId();
-    this.newCategories.push({ id, storeId: this.#store.id, name, position: this.#categoryIds.size });
-    this.#categoryIds.set(asRead(name), id);
-    return id;
-  }
-
-  #groupId(name: string): string {
-    const group = this.#menu.groups.find((known) => asRead(known.name) === asRead(name));
-    if (!group)
-      throw invalid(['modifiers'], `the store has no modifier group "${name}".`, `chưa có nhóm tuỳ chọn "${name}".`);
-    return group.id;
-  }
-
-  #component(entry: string): { productId: string; quantity: number } {
-    const { sku, quantity } = readComponent(entry);
-    const productId = this.#idOf(sku);
-    if (!productId) throw invalid(['components'], `no product has the SKU "${sku}".`, `không có món nào mã "${sku}".`);
-    return { productId, quantity };
-  }
-
-  /** Undefined if any cell is at fault. Each is checked on its own, so that one run names them all. */
-  #change(row: number, cells: Cells): ProductChange | undefined {
-    const problems = this.result.problems.length;
-    const change = {};
-    for (const [column, cell] of Object.entries(cells) as [MenuColumn, string][]) {
-      this.#checking(row, column, () => {
-        const { field, rule } = FIELDS[column];
-        Object.assign(change, parseInput(rule, { [field]: this.#value(column, cell) }));
-      });
-    }
-    return this.result.problems.length === problems ? (change as ProductChange) : undefined;
-  }
-
-  #value(column: MenuColumn, cell: string): unknown {
-    switch (column) {
-      case 'sku':
-        return this.#find(cell)?.sku ?? readSku(cell);
-      case 'name':
-      case 'station':
-        return readName(cell);
-      case 'price':
-        return readPrice(cell);
-      case 'vatPercent':
-        return readVat(cell);
-      case 'category':
-        return this.#categoryId(readName(cell));
-      case 'modifiers':
-        return readList(cell).map((name) => this.#groupId(name));
-      case 'components':
-        return readList(cell).map((entry) => this.#component(entry));
-      default:
-        return readYesNo(column, cell);
-    }
-  }
-
-  #plan(change: ProductChange, version: number): Product {
-    const { sku } = change;
-    const stored = this.#find(sku);
-    const product = { ...applied(this.#store, stored, change, version), id: this.#idOf(sku) as string };
-    const tracked = this.#menu.tracked.has(product.id);
-    const retracked = (change.trackStock ?? tracked) !== tracked;
-    if (retracked) this.tracking.set(product, !tracked);
-    const same = stored && !retracked && isDeepStrictEqual({ ...stored, menuVersion: version }, product);
-    if (!same) this.products.push(product);
-    this.result[same ? 'unchanged' : stored ? 'updated' : 'created']++;
-    return product;
-  }
-}
 
 function refused(problems: Problem[], ignoredColumns: string[] = []): ImportResult {
   const first = problems.sort((a, b) => (a.row ?? 0) - (b.row ?? 0)).slice(0, PROBLEMS_MAX);
@@ -223,14 +38,15 @@ export async function importMenu(
 ): Promise<ImportResult> {
   try {
     const sheet = readSheet(csv, MENU_COLUMNS, ['sku', 'name', 'price'], ROWS_MAX);
-    const planned = (whole: WholeMenu, version: number): Plan => {
-      const plan = new Plan(store, whole, sheet, version);
+    const planned = async (whole: WholeMenu, version: number): Promise<Plan> => {
+      const plan = new Plan(store, whole, sheet);
+      await plan.make(version);
       if (plan.result.problems.length > 0) throw new Rejected(refused(plan.result.problems, sheet.ignored));
       return plan;
     };
-    if (dryRun) return planned(await inSnapshot(menu.db, (tx) => readWholeMenu(tx, store.id)), 0).result;
+    if (dryRun) return (await planned(await inSnapshot(menu.db, (tx) => readWholeMenu(tx, store.id)), 0)).result;
     return await changeMenu(menu, store.id, async (tx, version) => {
-      const plan = planned(await readWholeMenu(tx, store.id), version);
+      const plan = await planned(await readWholeMenu(tx, store.id), version);
       await tx.category.createMany({ data: plan.newCategories });
       await writeProducts(tx, plan.products, plan.tracking, onProgress);
       return { ...plan.result, applied: true };

@@ -1,6 +1,6 @@
 import { formatMoney, formatQuantity, sum } from '../model/money.ts';
 import type { Order } from '../model/order.ts';
-import { balance, type Payment, refundedOn } from '../model/payment.ts';
+import { balance, owedOn, type Payment, refundedOn } from '../model/payment.ts';
 import { gross } from '../model/pricing.ts';
 import type { Store } from '../model/store.ts';
 import type { Locale } from '../model/text.ts';
@@ -112,6 +112,7 @@ export function receiptHtml({ kind, store, order, tables, at, payments, change }
       ${ifAny(t('Change', 'Tiền thối'), change)}
       ${ifAny(t('Written off', 'Xoá nợ'), order.writtenOff)}
       ${ifAny(t('Refunded', 'Đã hoàn'), sum(order.payments, refundedOn))}
+      ${ifAny(t('Owed to the customer', 'Còn nợ khách'), sum(order.payments, owedOn))}
       ${payments.length > 0 && ifAny(t('Left to pay', 'Còn phải trả'), balance(order))}
     </table>
     ${line(store.receiptFooter)}<p><small>${t('This is not a tax invoice.', 'Phiếu này không phải là hoá đơn điện tử.')}</small></p>

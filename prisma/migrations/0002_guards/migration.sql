@@ -2,6 +2,11 @@
 
 -- Orders are rewritten often while they are small: leave room on the page, and do not compress them each time.
 ALTER TABLE "SaleOrder" SET (fillfactor = 70, toast_tuple_target = 8160);
+-- A long order is compressed at every change, and lz4 is much the faster. Not every build of PostgreSQL has it.
+DO $$ BEGIN
+  ALTER TABLE "SaleOrder" ALTER "lines" SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN NULL;
+END $$;
 ALTER TABLE "Stock" SET (fillfactor = 50);
 
 CREATE INDEX "SaleOrder_open" ON "SaleOrder" ("storeId", "id") WHERE "closedAt" IS NULL;

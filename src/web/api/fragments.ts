@@ -3,14 +3,14 @@ import type { ResultOf } from 'gql.tada';
 import { graphql } from './graphql.ts';
 
 export const RefusalFields = graphql(`fragment Refusal on UserError {
-  code VI: message(locale: VI) EN: message(locale: EN)
+  code field VI: message(locale: VI) EN: message(locale: EN)
 }`);
 export type Refusal = ResultOf<typeof RefusalFields>;
 
 export const PaymentFields = graphql(`fragment Payment on Payment {
   id method tender status amount change oneTouch replaced qr payUrl expiresAt txnRef createdAt refundable
   VI: message(locale: VI) EN: message(locale: EN)
-  refunds { id method amount status byHand reason }
+  refunds { id method amount rounding status byHand reason }
 }`);
 export type Payment = ResultOf<typeof PaymentFields>;
 

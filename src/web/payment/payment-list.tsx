@@ -37,7 +37,7 @@ function RefundRow({ payment, refund }: { payment: Payment; refund: Refund }): V
         <Button onClick={() => settleRefund(payment, refund)}>{t('Settle', 'Xác nhận')}</Button>
       )}
       <Badge tone={TONES[refund.status]}>{t(...REFUND_STATES[refund.status])}</Badge>
-      <b>{money(-refund.amount)}</b>
+      <b>{money(-refund.amount - refund.rounding)}</b>
     </Row>
   );
 }

@@ -43,10 +43,16 @@ async function signedInAfter(answer: Payload | Failure): Promise<boolean> {
   return answer instanceof Failure && answer.reason === 'SIGN_IN' && Boolean(await prompts.signIn());
 }
 
+/** A message begins with the path of the field at fault, which means nothing to a cashier. */
+function inWords(refusal: Refusal): string {
+  const text = say(refusal).replace(`${refusal.field?.join('.')}: `, '');
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** The payload of what was done. A refusal is shown to the person, and becomes null. */
 function reported(answer: Payload | Failure): Payload | null {
   if (answer instanceof Failure) warn(explain(answer));
-  else if (answer.error) warn(say(answer.error));
+  else if (answer.error) warn(inWords(answer.error));
   else return answer;
   return null;
 }
@@ -70,7 +76,7 @@ async function deliver({ query, input, at }: Action): Promise<Payload | null> {
     if (answer instanceof Failure ? answer.transient : refusal?.code === 'BUSY') {
       await backOff(tries);
     } else if (refusal?.code === 'APPROVAL_REQUIRED') {
-      approval = await prompts.approve(say(refusal));
+      approval = await prompts.approve(inWords(refusal));
       if (!approval) return null;
     } else if (!(await signedInAfter(answer))) {
       return reported(answer);
