@@ -42,9 +42,10 @@ function paymentsByRef(db: Database): DataLoader<{ storeId: string; txnRef: stri
       const [{ found }] = await db.$queryRaw<[{ found: string }]>`
         SELECT json_agg((SELECT to_json(p) FROM (
           SELECT "id", "orderId", "accountId", "amount", "oneTouch", "linkId" FROM "Payment"
-          WHERE "storeId" = k."storeId" AND "txnRef" = k."txnRef" AND "accountId" IS NOT NULL) p))::text AS found
+          WHERE "storeId" = k."storeId" AND "txnRef" = k."txnRef") p))::text AS found
         FROM json_to_recordset(${JSON.stringify(keys)}::json) AS k("storeId" uuid, "txnRef" text)`;
-      return JSON.parse(found);
+      // Left out of the SQL, where it would let a young table's planner pick an index that scans the store.
+      return (JSON.parse(found) as (Named | null)[]).map((payment) => (payment?.accountId ? payment : null));
     },
     { cache: false, batchScheduleFn: setImmediate },
   );

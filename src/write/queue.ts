@@ -20,6 +20,8 @@ const RETRY_MS = 25;
 const OUTAGE_RETRY_MS = 200;
 /** A batch that has run this long no longer keeps the next one waiting. */
 const SLOW_BATCH_MS = 20;
+/** With this many waiting, a second batch is decided while the database works on the first. */
+const SECOND_BATCH_MIN = 6;
 
 /** Connections for each kind of transaction. Together they fit the pool, so that no kind can starve another. */
 const LANES = { shared: 3, waiting: 3, single: 4 };
@@ -102,7 +104,8 @@ export class WriteQueue {
   #dispatch(): void {
     const now = performance.now();
     const { shared } = this.#running;
-    const mayBatch = shared === 0 || (shared < LANES.shared && now - this.#lastBatchAt >= SLOW_BATCH_MS);
+    const stalled = shared < LANES.shared && now - this.#lastBatchAt >= SLOW_BATCH_MS;
+    const mayBatch = shared === 0 || stalled || (shared === 1 && this.#queue.length >= SECOND_BATCH_MIN);
     const batch: Job[] = [];
     const left: Job[] = [];
     if (this.#queue.length > BATCH_MAX)
