@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { installBinaries } from '../platform/postgres-binaries.ts';
 import { withApp } from './command.ts';
@@ -12,6 +13,8 @@ export function addServeCommand(program: Command): void {
     )
     .action(async (options: { installPostgres?: boolean }) => {
       if (options.installPostgres && !process.env.DATABASE_URL) await installBinaries();
+      // On a large machine V8 lets the heap reach four times what is live, which for 10,000 sockets is 800 MB.
+      setFlagsFromString('--heap-growing-percent=60');
       await withApp(async (app, opened) => {
         // The API is most of the code, and no other command needs it.
         const { serve } = await import('../server/serve.ts');

@@ -9,9 +9,21 @@ import { emit } from './events.ts';
 export function announceSale(scope: Scope, type: 'order.completed' | 'order.updated', order: Order): void {
   const { id, number, buyer, pricesIncludeVat, subtotal, discountTotal, serviceCharge, total, writtenOff } = order;
   emit(scope, type, {
-    id, number, buyer, pricesIncludeVat, subtotal, discountTotal, serviceCharge, total, writtenOff,
+    id,
+    number,
+    buyer,
+    pricesIncludeVat,
+    subtotal,
+    discountTotal,
+    serviceCharge,
+    total,
+    writtenOff,
     items: order.lines.map(({ id, productId, name, quantity, unitPrice, vatRate, due }) => ({
-      id, productId, name, unitPrice, due,
+      id,
+      productId,
+      name,
+      unitPrice,
+      due,
       quantity: quantity / UNIT,
       vatPercent: vatRate / 100,
     })),
