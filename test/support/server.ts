@@ -39,13 +39,11 @@ export function useServer(settings = {}, { audited = true, pingMs } = {}) {
       await client.query(text, values);
       return () => client.query('COMMIT');
     },
-    /** Resolves once some transaction of this database is waiting for a lock. */
-    untilBlocked: () =>
-      expect
-        .poll(() =>
-          server.sql("SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"),
-        )
-        .not.toEqual([]),
+    /** Resolves once this many transactions of this database are waiting for a lock. */
+    untilBlocked(count = 1) {
+      const waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+      return expect.poll(async () => (await server.sql(waiting)).length).toBeGreaterThanOrEqual(count);
+    },
   };
 
   beforeAll(async () => {
