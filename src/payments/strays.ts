@@ -7,7 +7,9 @@ import { type Finding, raised } from './discrepancies.ts';
 
 /** Discrepancies that have no order to lock, by key. The key's unique index stops two from being made at once. */
 export const strays: Source<Discrepancy> = {
-  select: 'SELECT to_json(r) FROM "Discrepancy" r WHERE r."storeId" = k."storeId" AND r."key" = k.id',
+  // As in `BY_ID`, no index serves the store, so the planner cannot choose to scan it.
+  select:
+    'SELECT to_json(r) FROM "Discrepancy" r WHERE r."key" = k.id AND r."storeId" IS NOT DISTINCT FROM k."storeId"',
   textIds: true,
   lock: { class: 'discrepancy', mode: 'NO KEY UPDATE' },
   writer: discrepancyRows,

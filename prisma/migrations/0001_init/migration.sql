@@ -304,7 +304,7 @@ CREATE TABLE "Discrepancy" (
   "resolvedBy" jsonb,
   PRIMARY KEY ("id")
 );
-CREATE UNIQUE INDEX "Discrepancy_storeId_key_key" ON "Discrepancy" ("storeId", "key");
+CREATE UNIQUE INDEX "Discrepancy_key_storeId_key" ON "Discrepancy" ("key", "storeId");
 CREATE INDEX "Discrepancy_storeId_id_idx" ON "Discrepancy" ("storeId", "id");
 CREATE INDEX "Discrepancy_paymentId_idx" ON "Discrepancy" ("paymentId");
 
