@@ -17,6 +17,11 @@ export function discountOn(amount: number, discount: Discount | null): number {
   return 'rate' in discount ? scale(amount, discount.rate, FULL_RATE) : Math.min(discount.amount, amount);
 }
 
+/** After their own discounts: what the order's discount is given on. */
+export function linesTotal(lines: readonly Line[]): number {
+  return sum(lines, (line) => line.total);
+}
+
 interface RateGroup {
   rate: number;
   lines: Line[];
@@ -27,7 +32,7 @@ function byRate(lines: Line[]): RateGroup[] {
   const rates = [...new Set(lines.map((line) => line.vatRate))].sort((a, b) => a - b);
   return rates.map((rate) => {
     const members = lines.filter((line) => line.vatRate === rate);
-    return { rate, lines: members, base: sum(members, (line) => line.total) };
+    return { rate, lines: members, base: linesTotal(members) };
   });
 }
 
@@ -41,7 +46,7 @@ export function price(terms: Terms): Totals {
     return { ...line, total: before - discountOn(before, line.discount) };
   });
   const subtotal = sum(lines, gross);
-  const afterLineDiscounts = sum(lines, (line) => line.total);
+  const afterLineDiscounts = linesTotal(lines);
   const orderDiscount = discountOn(afterLineDiscounts, terms.discount);
   const serviceCharge = scale(afterLineDiscounts - orderDiscount, terms.serviceRate, FULL_RATE);
 

@@ -3,7 +3,7 @@ import { requireApproval } from '../access/approval.ts';
 import { exactlyOne, money, optional, percent } from '../model/input.ts';
 import { FULL_RATE, formatMoney, scale } from '../model/money.ts';
 import type { Discount, Line, Order } from '../model/order.ts';
-import { discountOn } from '../model/pricing.ts';
+import { discountOn, linesTotal } from '../model/pricing.ts';
 import { invalid, type Path } from '../model/refusal.ts';
 import type { Actor } from '../model/store.ts';
 
@@ -44,6 +44,13 @@ export function checkDiscount(
   if (isLarge(actor, discount.amount, base ?? 0)) requireDiscountApproval(actor);
 }
 
+/** A large discount was approved on this much: not a percent on more, nor an amount on less. */
+export function checkStretch(actor: Actor, discount: Discount | null, was: number, base: number): void {
+  if (!discount) return;
+  const stretched = 'rate' in discount ? base > was : base < was;
+  if (stretched && isLarge(actor, discountOn(base, discount), base)) requireDiscountApproval(actor);
+}
+
 /** An amount was allowed for the items that it was given on, so it goes with the last of them. */
 export function discountKept({ discount }: Order, lines: readonly Line[]): Discount | null {
   return lines.length === 0 && discount && 'amount' in discount ? null : discount;
@@ -54,4 +61,7 @@ export function checkTotalDiscount(actor: Actor, before: Order, after: Order, di
   // Each line's discount may have rounded up by half a đồng.
   const large = (order: Order): boolean => isLarge(actor, order.discountTotal - order.lines.length, order.subtotal);
   if (large(after) && (discountGiven || !large(before))) requireDiscountApproval(actor);
+  // A percent on the order is meant for all that the guests go on to order.
+  if (after.discount && 'amount' in after.discount)
+    checkStretch(actor, after.discount, linesTotal(before.lines), linesTotal(after.lines));
 }

@@ -8,7 +8,7 @@ import { gross, ORDER_LINES_MAX, repriced } from '../model/pricing.ts';
 import { found, invalid, type Path } from '../model/refusal.ts';
 import type { Command } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
-import { checkDiscount, checkTotalDiscount, discountInput, discountKept } from './discounts.ts';
+import { checkDiscount, checkStretch, checkTotalDiscount, discountInput, discountKept } from './discounts.ts';
 import { expectedVersion, lineStock, orderCommand, orderInput } from './order-command.ts';
 
 const itemChange = z
@@ -47,6 +47,7 @@ function edited(work: Work, line: Line, change: z.output<typeof itemChange>, at:
     discount: change.discount === undefined ? line.discount : change.discount,
   };
   if (quantity > 0) checkDiscount(work, change.discount, gross(next), at);
+  checkStretch(work, next.discount, gross(line), gross(next));
   return next;
 }
 

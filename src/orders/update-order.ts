@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { requireTable, tables } from '../catalog/tables.ts';
 import { approval, distinct, id, name, note, optional, saying, text } from '../model/input.ts';
-import { sum } from '../model/money.ts';
 import { type Buyer, requireStatus } from '../model/order.ts';
-import { repriced } from '../model/pricing.ts';
+import { linesTotal, repriced } from '../model/pricing.ts';
 import { announceSale } from '../webhooks/payloads.ts';
 import type { Command } from '../write/command.ts';
 import { checkDiscount, checkTotalDiscount, discountInput } from './discounts.ts';
@@ -45,7 +44,7 @@ export function updateOrder(input: z.output<typeof updateOrderInput>): Command {
       }
       requireStatus(order, 'DRAFT');
       for (const [index, tableId] of (tableIds ?? []).entries()) requireTable(work, tableId, ['tableIds', index]);
-      checkDiscount(work, discount, order.lines.length > 0 ? sum(order.lines, ({ total }) => total) : null, []);
+      checkDiscount(work, discount, order.lines.length > 0 ? linesTotal(order.lines) : null, []);
       const given = Object.entries({ tableIds, note, discount, buyer }).filter(([, value]) => value !== undefined);
       const changed = repriced(order, Object.fromEntries(given));
       checkTotalDiscount(work, order, changed, Boolean(discount));

@@ -146,6 +146,23 @@ describe('approval', () => {
     expect(order.total).toBe(100_000);
   });
 
+  test.each([
+    ['a percent over more of the item', { line: { percent: 100 } }, 1],
+    ["a line's amount over less of it", { line: { amount: 100_000 } }, -1],
+    ["an order's amount over less of it", { order: { amount: 100_000 } }, -1],
+  ])('is needed again to stretch %s', async (_, discount, quantityChange) => {
+    const { shop, till, approval } = await staffed();
+    const line = { custom: { name: 'Món', unitPrice: 100_000 }, quantity: 3, discount: discount.line };
+    const { id: orderId, items } = await shop.draft([line]);
+    await till.do('updateOrder', { orderId, discount: discount.order, approval });
+    const changing = (change, more?) =>
+      till.try('updateItems', { orderId, changes: [{ itemId: items[0].id, ...change }], ...more });
+    expect(await changing({ quantityChange })).toBeRefused('APPROVAL_REQUIRED');
+    for (const harmless of [{ note: 'Ít đá' }, { quantityChange: -quantityChange }])
+      expect((await changing(harmless)).error).toBeNull();
+    expect((await changing({ quantityChange }, { approval })).order.items[0].quantity).toBe(3);
+  });
+
   test('is never asked for in a shop with no staff', async () => {
     const shop = await server.shop();
     const { id: orderId } = await shop.draft([100_000]);
