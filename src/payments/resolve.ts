@@ -46,9 +46,10 @@ function clearing(discrepancy: Discrepancy, resolution: Resolution, amount: numb
 function clearOwed(work: Work, payment: Payment, discrepancy: Discrepancy, amount: number, input: Input): Payment {
   const { resolution, reason: memo } = input;
   const cleared = unflagRepaid(work, { ...payment, cleared: payment.cleared + amount });
-  if (resolution === 'DISMISS' && discrepancy.kind !== 'REFUND_FAILED') return dismissOwed(work, cleared, amount, memo);
+  const wentThrough = resolution === 'DISMISS' && discrepancy.kind === 'REFUND_FAILED';
+  if (resolution === 'DISMISS' && !wentThrough) return dismissOwed(work, cleared, amount, memo);
   const subject = { orderId: payment.orderId, paymentId: payment.id, memo };
-  post(work, 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
+  post(work, wentThrough ? 'REFUND' : 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
   return cleared;
 }
 

@@ -88,7 +88,7 @@ const CHECKS: [promise: Breach['promise'], rule: string, sql: string][] = [
          -sum("amount") FILTER (WHERE "account" = 'owed') AS owed, sum("amount") FILTER (WHERE "account" = 'fees') AS fees
        FROM "LedgerEntry" WHERE "paymentId" IS NOT NULL GROUP BY 1) e ON e."paymentId" = p."id"
      WHERE coalesce(e.received, 0) <> p."received" + p."rounding" OR coalesce(e.fees, 0) <> p."fee"
-       OR coalesce(e.refunded, 0) <> coalesce(r.done, 0)
+       OR coalesce(e.refunded, 0) - coalesce(r.done, 0) NOT BETWEEN 0 AND p."cleared"
        OR coalesce(e.owed, 0) <> p."received" - p."applied" - p."cleared" - coalesce(r.done, 0)
        OR coalesce(e.owed, 0) < coalesce(r.open, 0)
        OR p."received" < (SELECT coalesce(sum("amount"), 0) FROM jsonb_to_recordset(p."transfers") AS t("amount" bigint))`,

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { reconcile } from '../../src/payments/reconcile.ts';
 import { readStatement } from '../../src/payments/statement.ts';
 import { chot } from '../support/process.ts';
-import { linked, MINUTE, paidByLink, resolve, SOLD, skip, soldThrough, useStillServer } from './scene.ts';
+import { linked, MINUTE, paidByLink, refund, resolve, SOLD, skip, soldThrough, useStillServer } from './scene.ts';
 
 const server = useStillServer();
 const ASSET = 'receivable:MOMO';
@@ -127,4 +127,17 @@ test("a payment heard of after midnight does not make the next day's payments mi
   await sell(shop);
   const result = await compare(account, [`${earlier},100000,0`, `${payment.txnRef},100000,0`], {});
   expect(result).toMatchObject({ from: day, to: day, matched: 2, differences: [] });
+});
+
+test('a failed refund that did go through counts as refunded, and hides no later loss', async () => {
+  const { shop, account, order, payment } = await paidByLink(server, 'MOMO');
+  server.simulator.next(account, 'refund', { effect: 'decline' });
+  await refund(shop, order, { amount: 30_000 });
+  await resolve(shop, (await shop.discrepancies(true))[0], 'DISMISS');
+  const { takings } = await shop.query('{ salesReport { takings { received refunded } } }');
+  expect(takings).toEqual([{ received: 100_000, refunded: 30_000 }]);
+
+  await compare(account, [`${payment.txnRef},90000,0`]);
+  await resolve(shop, (await shop.discrepancies(true))[0], 'ACCEPT');
+  expect(await shop.balances()).toEqual({ [ASSET]: 60_000, sales: -100_000, refunds: 30_000, losses: 10_000 });
 });
