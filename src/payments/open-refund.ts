@@ -8,9 +8,12 @@ import { formatMoney } from '../model/money.ts';
 import { type Order, requireStatus } from '../model/order.ts';
 import { isOpen, type Payment, paymentInProgress, type Refund, unclaimedOn, withPayment } from '../model/payment.ts';
 import { invalid } from '../model/refusal.ts';
+import { returnedBetween } from '../model/returned.ts';
+import { movedItems } from '../orders/merge.ts';
 import { lineStock, orderCommand, orderInput } from '../orders/order-command.ts';
 import { itemQuantities } from '../orders/split.ts';
 import type { Account } from '../providers/accounts.ts';
+import { announceReturn } from '../webhooks/payloads.ts';
 import type { Command } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
 import { requireInRange } from './attempt.ts';
@@ -137,11 +140,9 @@ export function openRefunds(input: RefundOrderInput, accounts: Account[], timing
         order = added.order;
         return added.refundId;
       });
-      const returned = order.lines.map((line, at) => ({
-        name: line.name,
-        quantity: (stored.lines[at]?.refunded ?? 0) - line.refunded,
-      }));
-      work.save(order, { amount, note: reason, items: returned.filter(({ quantity }) => quantity !== 0) });
+      const returned = returnedBetween(stored, order);
+      announceReturn(work, order, returned, { reason, refundIds });
+      work.save(order, { amount, note: reason, items: movedItems(returned.lines, -1) });
       return { refundIds };
     },
   });

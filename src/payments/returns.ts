@@ -2,16 +2,17 @@
 import { moveStock } from '../catalog/stock.ts';
 import { type Leg, post } from '../ledger/posting.ts';
 import { requireCountable, stockUse } from '../model/lines.ts';
-import { formatQuantity, scale, share, sum } from '../model/money.ts';
+import { formatQuantity, share, sum } from '../model/money.ts';
 import type { Order, VatLine } from '../model/order.ts';
 import { type Payment, withPayment } from '../model/payment.ts';
 import { found, invalid } from '../model/refusal.ts';
+import { lineReturned, vatReturned } from '../model/returned.ts';
 import type { Scope } from '../platform/rows.ts';
 
 /** Money by VAT rate. */
 export type ByRate = Map<number, number>;
 
-/** Marks these quantities returned, and says what they were sold for. Refunding a line in parts adds up to its whole. */
+/** Marks these quantities returned, and says what they were sold for. */
 export function returnItems(
   scope: Scope,
   order: Order,
@@ -29,10 +30,10 @@ export function returnItems(
       const left = formatQuantity(line.quantity - line.refunded);
       throw invalid(field, `only ${left} is left to refund.`, `chỉ còn ${left} để hoàn.`, 'AMOUNT_TOO_HIGH');
     }
-    const amount = scale(line.due, refunded, line.quantity) - scale(line.due, line.refunded, line.quantity);
-    worth.set(line.vatRate, (worth.get(line.vatRate) ?? 0) + amount);
+    const piece = lineReturned(line, refunded);
+    worth.set(line.vatRate, (worth.get(line.vatRate) ?? 0) + piece.due);
     lines.set(itemId, { ...line, refunded });
-    return { ...line, quantity };
+    return piece;
   });
   if (restock)
     moveStock(
@@ -57,9 +58,8 @@ function reverseSale(vat: VatLine[], amount: number, preferred: ByRate): { vat: 
   const legs: Leg[] = [];
   const reversed = share(rest, first, ({ line, part }) => left(line) - part).map(([{ line, part }, extra]) => {
     const refunded = line.refunded + part + extra;
-    const vatOf = (gross: number): number => scale(line.vat, gross, line.net + line.vat);
-    const tax = vatOf(refunded) - vatOf(line.refunded);
-    legs.push(['refunds', part + extra - tax, line.rate], ['vat', tax, line.rate]);
+    const back = vatReturned(line, refunded);
+    legs.push(['refunds', back.net, line.rate], ['vat', back.vat, line.rate]);
     return { ...line, refunded };
   });
   return { vat: reversed, legs };

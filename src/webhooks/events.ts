@@ -5,6 +5,7 @@ import type { Scope, Writer } from '../platform/rows.ts';
 type EventType =
   | 'order.completed'
   | 'order.updated'
+  | 'order.returned'
   | 'refund.completed'
   | 'refund.failed'
   | 'discrepancy.opened'

@@ -51,8 +51,8 @@ test("a store's sales, buyers, refunds and discrepancies arrive signed, and no o
   await shop.do('settlePayment', { paymentId: payment.id, succeeded: false, reason: 'Khách bỏ' });
   await server.simulator.pay(payment.payUrl);
 
-  const events = Object.fromEntries((await books.verified(4, secret)).map(({ type, data }) => [type, data]));
-  expect(await server.sql('SELECT FROM "WebhookDelivery"')).toHaveLength(4);
+  const events = Object.fromEntries((await books.verified(5, secret)).map(({ type, data }) => [type, data]));
+  expect(await server.sql('SELECT FROM "WebhookDelivery"')).toHaveLength(5);
   expect(events).toMatchObject({
     'order.completed': {
       ...{ storeId: shop.storeId, id: orderId, total: 54_000, buyer: null },
@@ -61,9 +61,37 @@ test("a store's sales, buyers, refunds and discrepancies arrive signed, and no o
       payments: [{ method: 'CASH', amount: 54_000 }],
     },
     'order.updated': { id: orderId, buyer: { name: 'Công ty An' } },
+    'order.returned': { id: orderId, amount: 4000, items: [], vat: [{ percent: 8, net: 3704, vat: 296 }] },
     'refund.completed': { orderId, amount: 4000, reason: 'Nguội' },
     'discrepancy.opened': { kind: 'PAID_AFTER_FAILED', paymentId: payment.id, amount: 50_000 },
   });
+});
+
+test('what is taken back off a sale arrives with its items and VAT, and nothing else does', async () => {
+  const [shop, books] = [await server.shop(), await receiver()];
+  const { secret } = await subscribe(shop, books);
+  const deposit = await shop.checkedOut([2000]);
+  await shop.pay(deposit, 'CASH', { amount: 1000 });
+  await shop.do('refundOrder', { orderId: deposit.id, amount: 1000, reason: 'Đổi ý' });
+
+  const noodles = await shop.product({ name: 'Phở', price: 54_000, vatPercent: 8 });
+  const beer = await shop.product({ name: 'Bia', price: 22_000, vatPercent: 10 });
+  const { id: orderId, items } = (await shop.pay(await shop.checkedOut([noodles, beer, beer]))).order;
+  const { refunds } = await shop.do('refundOrder', {
+    orderId,
+    items: [{ itemId: items[1].id, quantity: 1 }],
+    reason: 'Ấm',
+  });
+
+  const returns = (await books.verified(4, secret)).filter(({ type }) => type === 'order.returned');
+  expect(await standing(shop).then(({ delivered, waiting }) => delivered + waiting)).toBe(4);
+  expect(returns.map(({ data }) => data)).toMatchObject([
+    {
+      ...{ id: orderId, amount: 22_000, reason: 'Ấm', refundIds: [refunds[0].id] },
+      items: [{ id: items[1].id, name: 'Bia', quantity: 1, vatPercent: 10, due: 22_000 }],
+      vat: [{ percent: 10, net: 20_000, vat: 2000 }],
+    },
+  ]);
 });
 
 test('a failed delivery is retried, given up after a day, and replayed, always as the same event', async () => {
