@@ -1,4 +1,4 @@
-import { execFileSync, execSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -65,6 +65,10 @@ export async function installBinaries(): Promise<void> {
     const answer = await terminal.question('Run it? [Y/n] ').finally(() => terminal.close());
     if (/^\s*[nk]/i.test(answer)) throw missingBinaries();
   }
-  execSync(command, { stdio: ['inherit', process.stderr, process.stderr] });
-  if (!findBinaries()) throw missingBinaries();
+  spawnSync(command, { shell: true, stdio: ['inherit', process.stderr, process.stderr] });
+  if (!findBinaries()) {
+    throw new SetupError(
+      `That did not install PostgreSQL ${MAJOR_MIN} or later. Install it another way, or set DATABASE_URL.`,
+    );
+  }
 }
