@@ -100,7 +100,7 @@ export function addBookCommands(program: Command): void {
         progress('');
         const fresh = differences.filter(({ isNew }) => isNew).length;
         console.log(
-          `${matched} matched, ${differences.length} differ (${fresh} new), ${skipped} rows were not payments.`,
+          `${matched} matched, ${differences.length} differ (${fresh} new), ${skipped} rows were not this store's payments.`,
         );
         console.log(
           from

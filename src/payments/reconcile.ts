@@ -86,6 +86,19 @@ function record(
   };
 }
 
+/** A chain's stores can share a merchant, whose statement then lists the payments of all of them. */
+async function refsOfOtherStores(
+  { db }: App,
+  { storeId, method, merchantId }: Account,
+  refs: string,
+): Promise<Set<string>> {
+  const rows = await db.$queryRaw<{ txnRef: string }[]>`
+    SELECT p."txnRef" FROM "ProviderAccount" a JOIN "Payment" p ON p."storeId" = a."storeId" AND p."accountId" = a."id"
+    WHERE a."method" = ${method} AND a."merchantId" = ${merchantId} AND a."storeId" <> ${storeId}::uuid
+      AND p."txnRef" IN (SELECT json_array_elements_text(${refs}::json))`;
+  return new Set(rows.map(({ txnRef }) => txnRef));
+}
+
 /** Records each difference as a discrepancy, once. It moves no money: that is a manager's decision. */
 export async function reconcile(
   app: App,
@@ -98,10 +111,12 @@ export async function reconcile(
     .filter((other) => other.method === method && other.merchantId === account.merchantId)
     .map(({ id }) => id);
 
+  const refs = JSON.stringify([...statement.lines.keys()]);
+  const elsewhere = await refsOfOtherStores(app, account, refs);
   const named = await app.db.$queryRaw<Booked[]>`
     SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "accountId" = ANY (${accountIds}::uuid[])
-      AND "txnRef" IN (SELECT json_array_elements_text(${JSON.stringify([...statement.lines.keys()])}::json))`;
+      AND "txnRef" IN (SELECT json_array_elements_text(${refs}::json))`;
   const [from, to] = period.from ? [period.from, period.to ?? period.from] : daysCovered(named);
   const [earliest, latest] = from && to ? spanAround(from, to) : [null, null];
   const around = await app.db.$queryRaw<Booked[]>`
@@ -122,6 +137,7 @@ export async function reconcile(
 
   let matched = 0;
   for (const [txnRef, { amount, fee }] of statement.lines) {
+    if (elsewhere.has(txnRef)) continue;
     const payment = payments.get(txnRef);
     const ours = payment?.received ?? strayMoney.get(txnRef) ?? 0;
     if (ours === 0 || (!payment && ours < amount)) differs('MISSING_IN_BOOKS', txnRef, ours, amount);
@@ -141,5 +157,5 @@ export async function reconcile(
     const { news } = resultOf(await app.write(actor, record(method, difference, payments.get(difference.txnRef))));
     return { ...difference, isNew: news };
   });
-  return { from, to, matched, skipped: statement.skipped, differences };
+  return { from, to, matched, skipped: statement.skipped + elsewhere.size, differences };
 }

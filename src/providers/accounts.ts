@@ -92,13 +92,15 @@ export class Accounts {
         'chỉ dùng cho cửa hàng thử nghiệm.',
       );
     }
+    const merchantId = provider.merchantId(credentials);
+    if (provider.oneIpnAddress && !store.sandbox) await this.#requireUnshared(store, provider.method, merchantId);
     const id = newId();
     await this.#db.providerAccount.create({
       data: {
         id,
         storeId: store.id,
         method: provider.method,
-        merchantId: provider.merchantId(credentials),
+        merchantId,
         credentials: seal(this.#settings.secretKey, id, JSON.stringify(credentials)),
         publicKey: given.publicKey ? toPem(given.publicKey) : null,
         baseUrl: given.baseUrl,
@@ -121,6 +123,20 @@ export class Accounts {
   async checkKey(): Promise<void> {
     const row = await this.#db.providerAccount.findFirst();
     if (row) unseal(this.#settings.secretKey, row.id, row.credentials);
+  }
+
+  /** One store would get the other's notifications, and book that money a second time as owed. */
+  async #requireUnshared(store: Store, method: string, merchantId: string): Promise<void> {
+    const [other] = await this.#db.$queryRaw<{ id: string; storeId: string }[]>`
+      SELECT a."id", a."storeId" FROM "ProviderAccount" a JOIN "Store" s ON s."id" = a."storeId"
+      WHERE a."method" = ${method} AND a."merchantId" = ${merchantId} AND a."retiredAt" IS NULL
+        AND s."id" <> ${store.id}::uuid AND NOT s."sandbox" LIMIT 1`;
+    if (!other) return;
+    throw invalid(
+      [],
+      `Store ${other.storeId} already uses ${merchantId}, and ${method} notifies only one address for it. Get this store credentials of its own, or retire account ${other.id}.`,
+      `Cửa hàng khác đang dùng ${merchantId}. Mỗi cửa hàng cần một tài khoản ${method} riêng.`,
+    );
   }
 
   #ipnUrl(method: string, id: string): string {

@@ -69,6 +69,8 @@ export interface Provider<Credentials = unknown> {
   credentials: ZodType<Credentials>;
   /** The public part of the credentials, which names the merchant. */
   merchantId(credentials: Credentials): string;
+  /** Whether all of a merchant's notifications go to one address, set in the provider's portal. */
+  oneIpnAddress: boolean;
   /** The least time between two look-ups of one payment. */
   lookupGapSeconds: number;
   newTxnRef(now: Date): string;

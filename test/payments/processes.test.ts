@@ -1,5 +1,6 @@
 // Races, crashes and secrets, with a second server as a real process.
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { vnpay } from '../../src/providers/vnpay/vnpay.ts';
 import { chot, chotJson } from '../support/process.ts';
 import { times, useServer } from '../support/server.ts';
 import { WALLET_CODE } from '../support/shop.ts';
@@ -111,6 +112,18 @@ test('a real store takes no account at the simulator', async () => {
   expect(added).toMatchObject({ code: 1, stderr: expect.stringContaining('baseUrl') });
   const order = await shop.checkedOut([5000]);
   expect(await shop.try('startPayment', { orderId: order.id, method: 'MOMO' })).toBeRefused('METHOD_UNAVAILABLE');
+});
+
+test('two real stores cannot share a merchant that has one IPN address', async () => {
+  const [first, second] = [await server.shop({ sandbox: false }), await server.shop({ sandbox: false })];
+  const { accounts, sessions } = server.app;
+  const add = async ({ storeId }) =>
+    accounts.add((await sessions.system(storeId)).store, vnpay, { tmnCode: 'SHARED01', hashSecret: 'secret' });
+  await add(first);
+  await add(first);
+  await expect(add(second)).rejects.toThrow(`Store ${first.storeId} already uses SHARED01`);
+  for (const account of await accounts.ofStore(first.storeId)) await accounts.retire(account);
+  expect(await add(second)).toHaveProperty('ipnUrl');
 });
 
 test('wallet codes and credentials are in no log, error, reply or column', async () => {

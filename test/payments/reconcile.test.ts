@@ -141,3 +141,14 @@ test('a failed refund that did go through counts as refunded, and hides no later
   await resolve(shop, (await shop.discrepancies(true))[0], 'ACCEPT');
   expect(await shop.balances()).toEqual({ [ASSET]: 60_000, sales: -100_000, refunds: 30_000, losses: 10_000 });
 });
+
+test("a shared merchant's statement raises nothing about another store's payments", async () => {
+  const { account, payment } = await paidByLink(server, 'MOMO');
+  const branch = await server.shop();
+  const { accountId, ipnUrl, ...credentials } = account;
+  const shared = await branch.connect('MOMO', credentials);
+  expect(await compare(shared, [`${payment.txnRef},100000,0`, 'NOBODYS,5000,0'])).toMatchObject({
+    skipped: 1,
+    differences: [{ kind: 'MISSING_IN_BOOKS', txnRef: 'NOBODYS' }],
+  });
+});

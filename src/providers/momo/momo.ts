@@ -132,6 +132,7 @@ export const momo: Provider<Credentials> = {
   method: 'MOMO',
   credentials,
   merchantId: ({ partnerCode }) => partnerCode,
+  oneIpnAddress: false,
   lookupGapSeconds: 0,
   newTxnRef: randomReference,
   link: { range: { min: 1_000, max: 50_000_000 }, create },

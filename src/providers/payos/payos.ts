@@ -101,6 +101,7 @@ export const payos: Provider<Credentials> = {
   method: 'PAYOS',
   credentials,
   merchantId: ({ clientId }) => clientId,
+  oneIpnAddress: true,
   lookupGapSeconds: 0,
   newTxnRef: newOrderCode,
   link: { range: anyAmount, create },

@@ -128,6 +128,7 @@ export const vnpay: Provider<Credentials> = {
   method: 'VNPAY',
   credentials,
   merchantId: ({ tmnCode }) => tmnCode,
+  oneIpnAddress: true,
   // VNPay answers 94 to a query repeated within five minutes.
   lookupGapSeconds: 305,
   newTxnRef: randomReference,

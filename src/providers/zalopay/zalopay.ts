@@ -125,6 +125,7 @@ export const zalopay: Provider<Credentials> = {
   method: 'ZALOPAY',
   credentials,
   merchantId: ({ appId }) => String(appId),
+  oneIpnAddress: false,
   // ZaloPay advises a query a minute but sets no limit, and a cashier is waiting on a one-touch charge.
   lookupGapSeconds: 0,
   newTxnRef: (now) => `${vietnamDay(now)}_${randomReference()}`,
