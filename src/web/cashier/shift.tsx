@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
 import { RefusalFields } from '../api/fragments.ts';
 import { graphql } from '../api/graphql.ts';
-import { act } from '../state/act.ts';
+import { outbox } from '../api/outbox.ts';
+import { act, canStart } from '../state/act.ts';
+import { openOrders } from '../state/orders.ts';
 import { can } from '../state/session.ts';
 import { useQuery } from '../state/use-query.tsx';
 import { ask } from '../ui/dialogs.tsx';
@@ -73,7 +75,11 @@ async function closeShift(shiftId: string): Promise<void> {
 }
 
 export function ShiftScreen(): VNode {
-  const { data, placeholder, reload } = useQuery(Shifts, { manager: can('MANAGER') });
+  const { data, placeholder } = useQuery(
+    Shifts,
+    { manager: can('MANAGER') },
+    `${openOrders.value.length} ${outbox.value.length}`,
+  );
   if (!data) return placeholder;
   const shift = data.currentShift;
   const past = data.shifts?.nodes.filter(({ closedAt }) => closedAt) ?? [];
@@ -92,8 +98,10 @@ export function ShiftScreen(): VNode {
           <Amount label={t('Paid out', 'Chi khác')} amount={-shift.drawer.paidOut} />
           <Amount label={t('Expected in the drawer', 'Tiền trong két')} amount={shift.drawer.expected} result />
           <div class="actions">
-            <Button onClick={() => moveCash().then(reload)}>{t('Cash in or out', 'Thu, chi')}</Button>
-            <Button look="primary" onClick={() => closeShift(shift.id).then(reload)}>
+            <Button disabled={!canStart(MoveCash)} onClick={moveCash}>
+              {t('Cash in or out', 'Thu, chi')}
+            </Button>
+            <Button look="primary" onClick={() => closeShift(shift.id)}>
               {t('Close the shift', 'Đóng ca')}
             </Button>
           </div>
@@ -102,7 +110,7 @@ export function ShiftScreen(): VNode {
         <Card title={t('No shift is open', 'Chưa mở ca')}>
           <Form
             action={t('Open a shift', 'Mở ca')}
-            onSubmit={(entries) => act(OpenShift, { openingFloat: entries.money('float') }).then(reload)}
+            onSubmit={(entries) => act(OpenShift, { openingFloat: entries.money('float') })}
           >
             <MoneyField name="float" label={t('Opening float', 'Tiền đầu ca')} required />
           </Form>

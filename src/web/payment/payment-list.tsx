@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Order, Payment } from '../api/fragments.ts';
-import { CancelPayment } from '../api/order-mutations.ts';
-import { act } from '../state/act.ts';
+import { CancelPayment, RefundOrder } from '../api/order-mutations.ts';
+import { act, canStart } from '../state/act.ts';
 import { can } from '../state/session.ts';
 import { methodName, money, time } from '../ui/format.ts';
 import { say, t, type Wording } from '../ui/language.ts';
@@ -71,7 +71,13 @@ export function PaymentList({ order, except }: { order: Order; except?: Payment 
   return (
     <Card
       title={t('Payments', 'Các khoản thanh toán')}
-      actions={refundable && <Button onClick={() => askRefund(order)}>{t('Refund', 'Hoàn tiền')}</Button>}
+      actions={
+        refundable && (
+          <Button disabled={!canStart(RefundOrder)} onClick={() => askRefund(order)}>
+            {t('Refund', 'Hoàn tiền')}
+          </Button>
+        )
+      }
     >
       {payments.map((payment) => (
         <PaymentRows key={payment.id} payment={payment} />

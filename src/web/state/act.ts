@@ -1,10 +1,10 @@
 // How the till changes anything: `act` for a mutation with an idempotency key, `call` for one without.
-import { type AnyVariables, stringifyDocument } from '@urql/core';
+import { type AnyVariables, type DocumentInput, stringifyDocument } from '@urql/core';
 import type { TadaDocumentNode } from 'gql.tada';
 import { Failure, send } from '../api/client.ts';
 import type { Order, Refusal } from '../api/fragments.ts';
 import { type Action, dequeue, enqueue, outbox } from '../api/outbox.ts';
-import { backOff } from '../api/socket.ts';
+import { backOff, online } from '../api/socket.ts';
 import { say, t } from '../ui/language.ts';
 import { warn } from '../ui/toasts.tsx';
 import { keepOrders } from './orders.ts';
@@ -113,6 +113,11 @@ export function act<Result extends Reply, Input extends { idempotencyKey: string
   label?: string,
 ): Promise<Result[keyof Result] | null> {
   return inTurn(enqueue(stringifyDocument(document), input, label)) as Promise<Result[keyof Result] | null>;
+}
+
+/** Its dialog can be closed while an action waits. Entering it again would be a second action, with a key of its own. */
+export function canStart(document: DocumentInput): boolean {
+  return online.value && !outbox.value.some(({ query }) => query === stringifyDocument(document));
 }
 
 /** With no key, a repeat might not be harmless, so it is left to the person. */
