@@ -1,18 +1,18 @@
 // A checked-out order: either a payment is awaited, or one can be started. Never both.
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Order, Payment } from '../api/fragments.ts';
 import { CancelPayment, ReopenOrder, StartPayment } from '../api/order-mutations.ts';
 import { waitingOn } from '../api/outbox.ts';
 import { online } from '../api/socket.ts';
 import { act } from '../state/act.ts';
-import { can, session } from '../state/session.ts';
+import { can, refreshSession, session } from '../state/session.ts';
 import { Countdown } from '../ui/countdown.tsx';
 import { MoneyField } from '../ui/form.tsx';
 import { money, number } from '../ui/format.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { t, type Wording } from '../ui/language.ts';
-import { Button, Chip, Empty } from '../ui/parts.tsx';
+import { Button, Chip, Empty, useElapsed } from '../ui/parts.tsx';
 import { warn } from '../ui/toasts.tsx';
 import { PaymentList } from './payment-list.tsx';
 import { settlePayment } from './settle.tsx';
@@ -44,14 +44,18 @@ const WAYS: Way[] = [
   },
 ];
 
+/** After a part is paid, the button under the finger takes the rest in cash. A double tap must not reach it. */
+const DOUBLE_TAP_MS = 500;
+
 function NewPayment({ order, replacing, onBack }: { order: Order; replacing?: Payment; onBack(): void }): VNode {
   const [way, setWay] = useState(CASH);
   const [part, setPart] = useState<number | null>(null);
   const due = order.payable + (replacing?.amount ?? 0);
   // Always sent, so that the customer is charged what this screen showed.
   const amount = Math.min(part || due, due);
+  const calm = useElapsed(DOUBLE_TAP_MS) || order.paid === 0;
   // Offline, this screen cannot know what another till has taken.
-  const locked = !online.value || waitingOn(order.id).length > 0;
+  const locked = !online.value || waitingOn(order.id).length > 0 || !calm;
   return (
     <fieldset class="card stack" disabled={locked}>
       <header class="bar ends">
@@ -141,6 +145,8 @@ function Awaited({ payment, onReplace }: { payment: Payment; onReplace(): void }
 
 export function Paying({ order }: { order: Order }): VNode {
   const [givenUpId, setGivenUpId] = useState<string>();
+  // Cash rounding and the tenders may have been changed on another device.
+  useEffect(() => void refreshSession(), []);
   const awaited = awaitedPayment(order);
   const replacing = awaited?.status === 'PENDING' && awaited.id === givenUpId ? awaited : undefined;
   return (

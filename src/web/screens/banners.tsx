@@ -1,21 +1,17 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { outbox } from '../api/outbox.ts';
 import { online } from '../api/socket.ts';
 import { openOrders } from '../state/orders.ts';
 import { orderName } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { say, t } from '../ui/language.ts';
+import { useElapsed } from '../ui/parts.tsx';
 
 /** Connecting takes a moment at every start, which is no news. */
 const QUIET_MS = 1000;
 
 export function OfflineBanner(): VNode | null {
-  const [started, setStarted] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setStarted(true), QUIET_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const started = useElapsed(QUIET_MS);
   if (online.value || !started) return null;
   const { length } = outbox.value;
   return (

@@ -138,3 +138,13 @@ export function useNow(intervalMs: number): number {
   }, [intervalMs]);
   return Date.now();
 }
+
+/** Whether this long has passed since the component appeared. */
+export function useElapsed(delayMs: number): boolean {
+  const [elapsed, setElapsed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setElapsed(true), delayMs);
+    return () => clearTimeout(timer);
+  }, [delayMs]);
+  return elapsed;
+}
