@@ -51,6 +51,7 @@ export function OrderBadge({ order }: { order: Order }): VNode | null {
   const { status, paymentState, tickets } = order;
   if (status === 'CANCELLED') return <Badge tone="bad">{t('cancelled', 'đã huỷ')}</Badge>;
   if (status === 'MERGED') return <Badge>{t('merged', 'đã gộp')}</Badge>;
+  if (order.writtenOff > 0) return <Badge tone="bad">{t('written off', 'đã xoá nợ')}</Badge>;
   if (status === 'PROCESSING' && (paymentState === 'NONE' || paymentState === 'FAILED'))
     return <Badge tone="wait">{t('checked out', 'đã chốt đơn')}</Badge>;
   if (paymentState !== 'NONE') return <Badge tone={TONES[paymentState]}>{say(order)}</Badge>;

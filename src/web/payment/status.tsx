@@ -15,11 +15,6 @@ export function awaitedPayment({ payments }: Order): Payment | undefined {
   return withStatus('UNKNOWN') ?? withStatus('PENDING');
 }
 
-/** From the last payment only: the change from an earlier one has been handed over. */
-export function changeDue({ payments }: Order): number {
-  return payments.at(-1)?.change ?? 0;
-}
-
 export function PaymentStatus({ payment, children }: Parent & { payment: Payment }): VNode {
   const unknown = payment.status === 'UNKNOWN';
   const code = unknown ? null : (payment.qr ?? payment.payUrl);

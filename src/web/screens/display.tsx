@@ -5,17 +5,17 @@ import type { Order } from '../api/fragments.ts';
 import { stored } from '../api/stored.ts';
 import { ItemText, Totals } from '../cashier/bill-parts.tsx';
 import logo from '../logo.svg';
-import { awaitedPayment, changeDue, PaymentStatus } from '../payment/status.tsx';
+import { Outcome } from '../payment/outcome.tsx';
+import { awaitedPayment, PaymentStatus } from '../payment/status.tsx';
 import { layout } from '../state/menu.ts';
 import { isOpen, orders } from '../state/orders.ts';
 import { go } from '../state/route.ts';
 import { can, session } from '../state/session.ts';
 import { askForm, Options } from '../ui/form.tsx';
 import { money, number, orderName } from '../ui/format.ts';
-import { Icon } from '../ui/icon.tsx';
 import { t } from '../ui/language.ts';
 import { LanguageButton } from '../ui/language-button.tsx';
-import { Amount, Button } from '../ui/parts.tsx';
+import { Button } from '../ui/parts.tsx';
 
 const THANKS_MS = 10_000;
 
@@ -66,9 +66,9 @@ function useShownOrder(): Order | undefined {
 }
 
 function Message({ order }: { order: Order }): VNode {
-  const payment = awaitedPayment(order);
-  if (payment) return <PaymentStatus payment={payment} />;
   if (order.status !== 'COMPLETED') {
+    const payment = awaitedPayment(order);
+    if (payment) return <PaymentStatus payment={payment} />;
     return (
       <div class="status">
         {order.paymentState === 'FAILED' && <p class="notice bad">{t('Payment failed', 'Thanh toán thất bại')}</p>}
@@ -79,11 +79,7 @@ function Message({ order }: { order: Order }): VNode {
   }
   return (
     <div class="status">
-      <span class="seal good">
-        <Icon name="check" />
-      </span>
-      <h2>{t('Paid. Thank you!', 'Đã thanh toán. Cảm ơn quý khách!')}</h2>
-      {changeDue(order) > 0 && <Amount label={t('Change', 'Tiền thừa')} amount={changeDue(order)} result />}
+      <Outcome order={order} paid={t('Paid. Thank you!', 'Đã thanh toán. Cảm ơn quý khách!')} />
     </div>
   );
 }
