@@ -86,7 +86,7 @@ export function App(): VNode {
       {paired && <OfflineBanner />}
       {ready && can('KITCHEN') && !route.value.startsWith('/display') && <ConfirmingBanner />}
       <div class="stage">
-        <div class="app" inert={dialogs.value.length > 0}>
+        <div class="app" inert={ready && dialogs.value.length > 0}>
           {ready ? <Shell /> : paired ? <Spinner /> : <Pairing />}
         </div>
         {ready && <Dialogs />}

@@ -84,7 +84,7 @@ export function subscribe<Result, Variables extends AnyVariables>(
   document: DocumentInput<Result, Variables>,
   variables: Variables,
   onEvent: (event: Result) => void,
-  onRefused?: (failure: Failure) => void,
+  onMissing?: () => void,
 ): () => void {
   let stopped = false;
   let current: { unsubscribe(): void } | undefined;
@@ -92,7 +92,8 @@ export function subscribe<Result, Variables extends AnyVariables>(
     if (stopped) return;
     current = client.subscription(document, variables).subscribe(async ({ data, error, hasNext }) => {
       const failure = error && failureOf(error);
-      if (failure && !failure.transient) return onRefused?.(failure);
+      // Giving up on any other failure would leave the screen frozen, with no banner to say so.
+      if (failure?.code === 'NOT_FOUND' || failure?.code === 'INVALID_INPUT') return onMissing?.();
       if (data && !failure) onEvent(data);
       if (hasNext && !failure) return;
       await backOff(3);

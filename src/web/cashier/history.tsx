@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { OrderFields } from '../api/fragments.ts';
 import { graphql } from '../api/graphql.ts';
-import { openOrders } from '../state/orders.ts';
+import { latest, openOrders } from '../state/orders.ts';
 import { session } from '../state/session.ts';
 import { useQuery } from '../state/use-query.tsx';
 import { Field } from '../ui/form.tsx';
@@ -48,7 +48,7 @@ export function History(): VNode {
       {data ? (
         <section class="card">
           {data.orders.nodes.length === 0 && <Empty icon="receipt">{t('No orders', 'Không có đơn nào')}</Empty>}
-          {data.orders.nodes.map((order) => (
+          {data.orders.nodes.map(latest).map((order) => (
             <a key={order.id} href={`#/order/${order.id}`}>
               <Row
                 title={orderName(order)}

@@ -1,3 +1,4 @@
+import type { ResultOf } from 'gql.tada';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { graphql } from '../api/graphql.ts';
@@ -44,11 +45,7 @@ function HourChart({ hours }: { hours: { hour: number; total: number }[] }): VNo
   );
 }
 
-export function Sales(): VNode {
-  const [day, setDay] = useState<string>();
-  const { data, placeholder } = useQuery(Report, { day, locale: locale.value }, openOrders.value.length);
-  if (!data) return placeholder;
-  const report = data.salesReport;
+function Figures({ report }: { report: ResultOf<typeof Report>['salesReport'] }): VNode {
   const figures = [
     [t('Sales', 'Doanh thu'), money(report.total)],
     [t('Orders', 'Số đơn'), number(report.orders)],
@@ -57,16 +54,6 @@ export function Sales(): VNode {
   ];
   return (
     <>
-      <header class="bar">
-        <h1>{report.from === session().me.store.today ? t('Today', 'Hôm nay') : t('Sales', 'Doanh thu')}</h1>
-        <input
-          type="date"
-          aria-label={t('Day', 'Ngày')}
-          value={day ?? report.from}
-          onChange={({ currentTarget }) => setDay(currentTarget.value || undefined)}
-        />
-        <Button onClick={() => downloadCsv(`chot-${report.from}`, report.csv)}>CSV</Button>
-      </header>
       <div class="figures">
         {figures.map(([label, figure]) => (
           <p key={label} class="card">
@@ -111,6 +98,30 @@ export function Sales(): VNode {
           <Amount label={t('Drawer over or short', 'Két thừa, thiếu')} amount={report.cashOverShort} />
         </Card>
       </div>
+    </>
+  );
+}
+
+export function Sales(): VNode {
+  const { today } = session().me.store;
+  const [day, setDay] = useState<string>();
+  const { data, placeholder } = useQuery(Report, { day, locale: locale.value }, openOrders.value.length);
+  const report = data?.salesReport;
+  return (
+    <>
+      <header class="bar">
+        <h1>{(day ?? today) === today ? t('Today', 'Hôm nay') : t('Sales', 'Doanh thu')}</h1>
+        <input
+          type="date"
+          aria-label={t('Day', 'Ngày')}
+          value={day ?? report?.from ?? today}
+          onChange={({ currentTarget }) => setDay(currentTarget.value || undefined)}
+        />
+        <Button disabled={!report} onClick={() => report && downloadCsv(`chot-${report.from}`, report.csv)}>
+          CSV
+        </Button>
+      </header>
+      {report ? <Figures report={report} /> : placeholder}
     </>
   );
 }

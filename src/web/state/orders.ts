@@ -36,6 +36,12 @@ export function keepOrders(arrivals: readonly Order[]): void {
   orders.value = next;
 }
 
+/** An order from a list, or this device's copy if that is later. */
+export function latest(order: Order): Order {
+  const kept = orders.value.get(order.id);
+  return kept && kept.version > order.version ? kept : order;
+}
+
 async function refetch({ id }: Order): Promise<void> {
   const reply = await query(OneOrder, { id });
   if (!(reply instanceof Failure) && reply.order) keepOrders([reply.order]);

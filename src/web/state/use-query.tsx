@@ -23,18 +23,20 @@ export function useQuery<Result, Variables extends AnyVariables>(
   variables: NoInfer<Variables>,
   revision?: unknown,
 ): Asked<Result> {
-  const [reply, setReply] = useState<Result | Failure>();
+  const question = JSON.stringify(variables);
+  const [last, setLast] = useState<{ question: string; reply: Result | Failure }>();
   const [round, setRound] = useState(0);
   const reload = (): void => setRound((count) => count + 1);
   useEffect(() => {
     let wanted = true;
-    query(document, variables, () => wanted).then((answer) => wanted && setReply(answer));
+    query(document, variables, () => wanted).then((reply) => wanted && setLast({ question, reply }));
     const timer = setTimeout(reload, REFRESH_MS);
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [document, JSON.stringify(variables), revision, round, online.value]);
+  }, [document, question, revision, round, online.value]);
+  const reply = last?.question === question ? last.reply : undefined;
   return reply instanceof Failure
     ? { data: undefined, placeholder: <Empty icon="alert">{explain(reply)}</Empty>, reload }
     : { data: reply, placeholder: <Spinner />, reload };
