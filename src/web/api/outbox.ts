@@ -6,7 +6,7 @@ const PREFIX = 'chot.outbox.';
 export interface Action {
   query: string;
   input: { idempotencyKey: string; orderId?: string; paymentCode?: string };
-  /** What to show on the bill while it waits. */
+  /** What to show on the bill while it waits, and in the warning if it is refused. */
   label?: string;
   at: number;
 }

@@ -39,7 +39,7 @@ function Line({ order, item }: { order: Order; item: Item }): VNode {
 export function Bill({ order }: { order: Order }): VNode {
   const orderId = order.id;
   const waiting = waitingOn(orderId);
-  const adding = waiting.filter(({ label }) => label);
+  const unsent = waiting.filter(({ label }) => label);
   return (
     <aside class="bill" aria-label={t('Bill', 'Đơn hàng')}>
       <header class="bar">
@@ -58,12 +58,12 @@ export function Bill({ order }: { order: Order }): VNode {
         {order.items.map((item) => (
           <Line key={item.id} order={order} item={item} />
         ))}
-        {adding.map(({ input, label }) => (
+        {unsent.map(({ input, label }) => (
           <li key={input.idempotencyKey} class="line unsent">
             {label} <small>{t('sending…', 'đang gửi…')}</small>
           </li>
         ))}
-        {order.status === 'DRAFT' && order.items.length + adding.length === 0 && (
+        {order.status === 'DRAFT' && order.items.length + unsent.length === 0 && (
           <li>
             <Empty icon="cup">{t('Tap an item to add it', 'Chạm vào món để thêm')}</Empty>
           </li>

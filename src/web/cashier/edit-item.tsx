@@ -5,6 +5,7 @@ import { UpdateItems } from '../api/order-mutations.ts';
 import { act } from '../state/act.ts';
 import { ask } from '../ui/dialogs.tsx';
 import { askForm, DecimalField, type Entries, Field, Form } from '../ui/form.tsx';
+import { number } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
 import { Button } from '../ui/parts.tsx';
 import { ReasonField } from '../ui/reason-field.tsx';
@@ -33,7 +34,9 @@ export async function changeItem(order: Order, item: Item, change: Change): Prom
     left < item.sentQuantity
       ? await askForm(`${t('Void', 'Huỷ')} ${item.name}`, t('Void', 'Huỷ món'), <VoidFields />, enteredVoid)
       : {};
-  if (why) await act(UpdateItems, { orderId: order.id, changes: [{ itemId: item.id, ...change }], ...why });
+  const step = left - item.quantity;
+  const label = step === 0 ? undefined : `${step > 0 ? '+' : '−'}${number(Math.abs(step))} × ${item.name}`;
+  if (why) await act(UpdateItems, { orderId: order.id, changes: [{ itemId: item.id, ...change }], ...why }, label);
 }
 
 function enteredChange(entries: Entries, item: Item): Change {

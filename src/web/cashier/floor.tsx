@@ -5,7 +5,7 @@ import { online } from '../api/socket.ts';
 import { act } from '../state/act.ts';
 import { layout, type Table } from '../state/menu.ts';
 import { openOrders } from '../state/orders.ts';
-import { go } from '../state/route.ts';
+import { goLater } from '../state/route.ts';
 import { money, time } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
 import { Button } from '../ui/parts.tsx';
@@ -13,8 +13,9 @@ import { OrderBadge } from './bill-parts.tsx';
 
 /** Two devices that tap one free table at once are given the same order. */
 async function startOrder(tableId?: string): Promise<void> {
+  const open = goLater();
   const created = await act(CreateOrder, { tableId });
-  if (created?.order) go(`/order/${created.order.id}`);
+  if (created?.order) open(`/order/${created.order.id}`);
 }
 
 function OrderTile({ name, order }: { name: string; order: Order }): VNode {

@@ -7,7 +7,7 @@ import { showReceipt } from '../payment/receipt.tsx';
 import { act } from '../state/act.ts';
 import { layout } from '../state/menu.ts';
 import { openOrders } from '../state/orders.ts';
-import { go } from '../state/route.ts';
+import { go, goLater } from '../state/route.ts';
 import { can } from '../state/session.ts';
 import { ask } from '../ui/dialogs.tsx';
 import { askForm, Field, Form, Options } from '../ui/form.tsx';
@@ -97,13 +97,14 @@ function SplitForm({ order, onDone }: { order: Order; onDone(): void }): VNode {
       action={t('Move to a new order', 'Tách sang đơn mới')}
       disabled={items.length === 0}
       onSubmit={async (entries) => {
+        const open = goLater();
         const split = await act(SplitOrder, {
           orderId: order.id,
           parts: [{ items, tableId: entries.optional('table') }],
         });
         if (!split) return;
         onDone();
-        go(`/order/${split.newOrders[0]?.id}`);
+        open(`/order/${split.newOrders[0]?.id}`);
       }}
     >
       <ItemPicker items={order.items} picked={items} onChange={setItems} />

@@ -33,7 +33,7 @@ export function OrderScreen({ id }: { id: string }): VNode {
   const [billShown, setBillShown] = useState(false);
   if (order === undefined) return <Spinner />;
   if (order === null) return <Empty icon="alert">{t('No such order', 'Không tìm thấy đơn')}</Empty>;
-  const lines = order.items.length + waitingOn(id).filter(({ label }) => label).length;
+  const lines = order.items.length + waitingOn(id).filter(({ input }) => 'quantity' in input).length;
   return (
     <div class="order" data-phone={order.status !== 'DRAFT' ? 'both' : billShown ? 'bill' : 'menu'}>
       <div class="work">

@@ -19,10 +19,13 @@ export function ProductSearch({ action, onEnter, children }: Props): VNode {
   const [categoryId, setCategoryId] = useState<string>();
   const found = findProducts(search, search ? undefined : categoryId);
 
-  function enter(typed: string): void {
+  function enter(field: HTMLInputElement): void {
+    const typed = field.value;
     const matches = findProducts(typed);
     const exact = matches.find(({ sku }) => sku.toLowerCase() === typed.trim().toLowerCase());
     const product = exact ?? (matches.length === 1 ? matches[0] : undefined);
+    // Selected, so that the next scan replaces an unknown code and is not added to its end.
+    field.select();
     if (!product || !onEnter) return;
     onEnter(product);
     setSearch('');
@@ -37,9 +40,7 @@ export function ProductSearch({ action, onEnter, children }: Props): VNode {
           placeholder={hint}
           value={search}
           onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-          onKeyDown={({ key, isComposing, currentTarget }) =>
-            key === 'Enter' && !isComposing && enter(currentTarget.value)
-          }
+          onKeyDown={({ key, isComposing, currentTarget }) => key === 'Enter' && !isComposing && enter(currentTarget)}
         />
         {action}
       </div>

@@ -50,9 +50,10 @@ function inWords(refusal: Refusal): string {
 }
 
 /** The payload of what was done. A refusal is shown to the person, and becomes null. */
-function reported(answer: Payload | Failure): Payload | null {
-  if (answer instanceof Failure) warn(explain(answer));
-  else if (answer.error) warn(inWords(answer.error));
+function reported(answer: Payload | Failure, label?: string): Payload | null {
+  const about = label ? `${label}: ` : '';
+  if (answer instanceof Failure) warn(about + explain(answer));
+  else if (answer.error) warn(about + inWords(answer.error));
   else return answer;
   return null;
 }
@@ -66,7 +67,7 @@ export function explain(failure: Failure): string {
     : failure.message;
 }
 
-async function deliver({ query, input, at }: Action): Promise<Payload | null> {
+async function deliver({ query, input, label, at }: Action): Promise<Payload | null> {
   const giveUpAt = at + (input.paymentCode ? WALLET_RETRY_MS : ACTION_RETRY_MS);
   // Only ever in memory. The key does not cover it, so a retry after a reload can ask for the PIN again.
   let approval: Credentials | undefined;
@@ -79,7 +80,7 @@ async function deliver({ query, input, at }: Action): Promise<Payload | null> {
       approval = await prompts.approve(inWords(refusal));
       if (!approval) return null;
     } else if (!(await signedInAfter(answer))) {
-      return reported(answer);
+      return reported(answer, label);
     }
   }
   warn(t('An action got no answer in time. Check the order.', 'Một thao tác đã quá hạn gửi. Hãy kiểm tra lại đơn.'));

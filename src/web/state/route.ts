@@ -10,3 +10,9 @@ addEventListener('hashchange', () => {
 export function go(path: string): void {
   location.hash = path;
 }
+
+/** For after a reply. If the person has moved on meanwhile, a jump would put their next taps on another order. */
+export function goLater(): (path: string) => void {
+  const from = location.hash;
+  return (path) => location.hash === from && go(path);
+}
