@@ -21,7 +21,7 @@ export const OrderFields = graphql(
     tables { id name }
     buyer { name taxCode address email }
     items {
-      id name note quantity sentQuantity refundedQuantity unitPrice total due
+      id name note quantity sentQuantity refundedQuantity total
       modifiers { name } discount { amount percent } product { soldByWeight }
     }
     discount { amount percent }

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Order, Payment } from '../api/fragments.ts';
-import { CancelPayment, ReopenOrder, StartPayment } from '../api/order-mutations.ts';
+import { ReopenOrder, StartPayment } from '../api/order-mutations.ts';
 import { waitingOn } from '../api/outbox.ts';
 import { online } from '../api/socket.ts';
 import { act } from '../state/act.ts';
@@ -13,7 +13,7 @@ import { money, number } from '../ui/format.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { t, type Wording } from '../ui/language.ts';
 import { Button, Chip, Empty, useElapsed } from '../ui/parts.tsx';
-import { warn } from '../ui/toasts.tsx';
+import { cancelPayment } from './cancel.ts';
 import { PaymentList } from './payment-list.tsx';
 import { settlePayment } from './settle.tsx';
 import { awaitedPayment, PaymentStatus } from './status.tsx';
@@ -40,7 +40,7 @@ const WAYS: Way[] = [
     name: ['Card, other', 'Thẻ, khác'],
     icon: 'card',
     View: External,
-    offered: () => session().me.store.tenders.length > 0,
+    offered: () => true,
   },
 ];
 
@@ -103,17 +103,6 @@ function NewPayment({ order, replacing, onBack }: { order: Order; replacing?: Pa
   );
 }
 
-async function cancel({ id }: Payment): Promise<void> {
-  const asked = await act(CancelPayment, { paymentId: id });
-  if (asked?.order && awaitedPayment(asked.order)?.id === id)
-    warn(
-      t(
-        'The provider has not closed it: it can still be paid.',
-        'Nhà cung cấp chưa đóng mã này: khách vẫn có thể trả.',
-      ),
-    );
-}
-
 function Awaited({ payment, onReplace }: { payment: Payment; onReplace(): void }): VNode {
   const isLink = payment.status === 'PENDING' && !payment.oneTouch;
   return (
@@ -121,7 +110,7 @@ function Awaited({ payment, onReplace }: { payment: Payment; onReplace(): void }
       <PaymentStatus payment={payment}>
         {isLink && can('CASHIER') && (
           <div class="actions">
-            <Button onClick={() => cancel(payment)}>{t('Cancel the code', 'Huỷ mã')}</Button>
+            <Button onClick={() => cancelPayment(payment)}>{t('Cancel the code', 'Huỷ mã')}</Button>
             <Button onClick={onReplace}>{t('Pay another way', 'Trả cách khác')}</Button>
           </div>
         )}

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import type { Order, Payment } from '../api/fragments.ts';
-import { CancelPayment, RefundOrder } from '../api/order-mutations.ts';
-import { act, canStart } from '../state/act.ts';
+import { RefundOrder } from '../api/order-mutations.ts';
+import { canStart } from '../state/act.ts';
 import { can } from '../state/session.ts';
 import { methodName, money, time } from '../ui/format.ts';
 import { say, t, type Wording } from '../ui/language.ts';
 import { Badge, Button, Card, Row, type Tone } from '../ui/parts.tsx';
+import { cancelPayment } from './cancel.ts';
 import { askRefund } from './refund.tsx';
 import { settleRefund } from './settle.tsx';
 
@@ -52,7 +53,7 @@ function PaymentRows({ payment }: { payment: Payment }): VNode {
     <>
       <Row title={methodName(payment)} detail={details.filter(Boolean).join(' · ')}>
         {payment.status === 'PENDING' && can('CASHIER') && (
-          <Button onClick={() => act(CancelPayment, { paymentId: payment.id })}>{t('Cancel', 'Huỷ mã')}</Button>
+          <Button onClick={() => cancelPayment(payment)}>{t('Cancel', 'Huỷ mã')}</Button>
         )}
         <PaymentBadge payment={payment} />
         <b>{money(payment.amount)}</b>
