@@ -1,33 +1,27 @@
 import type { VNode } from 'preact';
-import { go } from '../state/route.ts';
-import { t, type Wording } from '../ui/language.ts';
-import { Choice } from '../ui/parts.tsx';
+import { type Tab, Tabs } from '../ui/tabs.tsx';
 import { Devices } from './devices.tsx';
 import { Discrepancies } from './discrepancies.tsx';
 import { OpenPayments } from './open-payments.tsx';
 import { Sales } from './sales.tsx';
+import { Settings } from './settings.tsx';
 import { StaffList } from './staff.tsx';
 import { Tables } from './tables.tsx';
 
-const TABS: [path: string, name: Wording, View: () => VNode][] = [
+const TABS: [Tab, ...Tab[]] = [
   ['', ['Sales', 'Doanh thu'], Sales],
   ['payments', ['Open payments', 'Thanh toán treo'], OpenPayments],
   ['discrepancies', ['Discrepancies', 'Sai lệch'], Discrepancies],
   ['devices', ['Devices', 'Thiết bị'], Devices],
   ['staff', ['Staff', 'Nhân viên'], StaffList],
   ['tables', ['Tables', 'Bàn'], Tables],
+  ['settings', ['Settings', 'Cài đặt'], Settings],
 ];
 
 export function Office({ detail }: { detail: string }): VNode {
-  const View = TABS.find(([path]) => path === detail)?.[2] ?? Sales;
   return (
-    <div class="page office">
-      <Choice
-        options={TABS.map(([path, name]) => [path, t(...name)])}
-        value={detail}
-        onChange={(path) => go(`/office/${path}`)}
-      />
-      <View />
+    <div class="page">
+      <Tabs base="/office" tabs={TABS} detail={detail} />
     </div>
   );
 }

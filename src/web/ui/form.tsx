@@ -1,4 +1,4 @@
-import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
+import type { ComponentChildren, InputHTMLAttributes, TextareaHTMLAttributes, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { ask } from './dialogs.tsx';
 import { number } from './format.ts';
@@ -20,6 +20,10 @@ export class Entries {
     return this.text(name) || null;
   }
 
+  all(name: string): string[] {
+    return this.#data.getAll(name).map((value) => String(value).trim());
+  }
+
   money(name: string): number {
     return parseMoney(this.text(name));
   }
@@ -34,7 +38,7 @@ export class Entries {
   }
 }
 
-function parseMoney(text: string): number {
+export function parseMoney(text: string): number {
   return Number(text.replace(/\D/g, ''));
 }
 
@@ -105,6 +109,19 @@ export function Field({ label, ...input }: FieldProps): VNode {
 
 export function DecimalField(props: FieldProps): VNode {
   return <Field inputMode="decimal" pattern="\d+([.,]\d{1,3})?" {...props} />;
+}
+
+export function PercentField({ initial, ...field }: { label: string; name: string; initial: number }): VNode {
+  return <DecimalField {...field} pattern="100|\d{1,2}([.,]\d{1,2})?" defaultValue={number(initial)} required />;
+}
+
+export function LinesField({ label, ...area }: { label: string } & TextareaHTMLAttributes<HTMLTextAreaElement>): VNode {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <textarea rows={3} {...area} />
+    </label>
+  );
 }
 
 interface MoneyProps {
