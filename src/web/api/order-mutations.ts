@@ -51,6 +51,10 @@ export const SettlePayment = graphql(
   `mutation ($input: SettlePaymentInput!) { settlePayment(input: $input) { order { ...Order } error { ...Refusal } } }`,
   parts,
 );
+export const CorrectPayment = graphql(
+  `mutation ($input: CorrectPaymentInput!) { correctPayment(input: $input) { order { ...Order } error { ...Refusal } } }`,
+  parts,
+);
 export const RefundOrder = graphql(
   `mutation ($input: RefundOrderInput!) { refundOrder(input: $input) { order { ...Order } error { ...Refusal } } }`,
   parts,

@@ -7,6 +7,7 @@ import { methodName, money, time } from '../ui/format.ts';
 import { say, t, type Wording } from '../ui/language.ts';
 import { Badge, Button, Card, Row, type Tone } from '../ui/parts.tsx';
 import { cancelPayment } from './cancel.ts';
+import { correctPayment, isCorrectable } from './correct.tsx';
 import { askRefund } from './refund.tsx';
 import { settleRefund } from './settle.tsx';
 
@@ -43,7 +44,7 @@ function RefundRow({ payment, refund }: { payment: Payment; refund: Refund }): V
   );
 }
 
-function PaymentRows({ payment }: { payment: Payment }): VNode {
+function PaymentRows({ order, payment }: { order: Order; payment: Payment }): VNode {
   const details = [
     time(payment.createdAt),
     payment.change && `${t('change', 'tiền thừa')} ${money(payment.change)}`,
@@ -54,6 +55,13 @@ function PaymentRows({ payment }: { payment: Payment }): VNode {
       <Row title={methodName(payment)} detail={details.filter(Boolean).join(' · ')}>
         {payment.status === 'PENDING' && can('CASHIER') && (
           <Button onClick={() => cancelPayment(payment)}>{t('Cancel', 'Huỷ mã')}</Button>
+        )}
+        {order.status === 'COMPLETED' && can('MANAGER') && isCorrectable(payment) && (
+          <Button
+            label={t('Correct the method', 'Sửa hình thức')}
+            icon="edit"
+            onClick={() => correctPayment(payment)}
+          />
         )}
         <PaymentBadge payment={payment} />
         <b>{money(payment.amount)}</b>
@@ -81,7 +89,7 @@ export function PaymentList({ order, except }: { order: Order; except?: Payment 
       }
     >
       {payments.map((payment) => (
-        <PaymentRows key={payment.id} payment={payment} />
+        <PaymentRows key={payment.id} order={order} payment={payment} />
       ))}
     </Card>
   );

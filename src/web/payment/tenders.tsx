@@ -124,6 +124,10 @@ export function Wallet({ amount, pay }: TenderProps): VNode {
   );
 }
 
+export function ReferenceField(): VNode {
+  return <Field name="reference" label={t('Slip or voucher number', 'Số biên lai hoặc phiếu')} maxLength={100} />;
+}
+
 export function External({ amount, pay }: TenderProps): VNode {
   const { tenders } = session().me.store;
   return (
@@ -139,7 +143,7 @@ export function External({ amount, pay }: TenderProps): VNode {
         options={tenders.map((name) => [name, name])}
         initial={tenders[0]}
       />
-      <Field name="reference" label={t('Slip or voucher number', 'Số biên lai hoặc phiếu')} maxLength={100} />
+      <ReferenceField />
     </Form>
   );
 }

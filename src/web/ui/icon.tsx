@@ -13,6 +13,7 @@ const PATHS = {
   close: 'M6 6l12 12M18 6L6 18',
   cup: 'M4 9h13v6a5 5 0 0 1-5 5H9a5 5 0 0 1-5-5zM17 10h1.5a2.5 2.5 0 0 1 0 5H17M8 3v3M13 3v3',
   display: 'M3 5h18v11H3zM12 16v4M8 20h8',
+  edit: 'M4 20l1-4L16 5l3 3L8 19zM14 7l3 3',
   minus: 'M6 12h12',
   more: 'M4.5 12h1M11.5 12h1M18.5 12h1',
   person: 'M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M5 21a7 6 0 0 1 14 0',
