@@ -3,21 +3,23 @@ import { useState } from 'preact/hooks';
 import { findProducts, layout, type Product } from '../state/menu.ts';
 import { t } from '../ui/language.ts';
 import { Choice, Empty } from '../ui/parts.tsx';
+import { SearchBox } from '../ui/search-box.tsx';
 
 /** A cheap tablet draws this many at once without a pause. Search reaches the rest. */
 const SHOWN_MAX = 200;
 
 interface Props {
   action?: VNode;
+  archived?: boolean;
   /** Enter on an exact SKU or an only match, which is what a barcode scanner types. */
   onEnter?(product: Product): void;
   children(products: Product[]): VNode;
 }
 
-export function ProductSearch({ action, onEnter, children }: Props): VNode {
+export function ProductSearch({ action, archived, onEnter, children }: Props): VNode {
   const [search, setSearch] = useState('');
   const [categoryId, setCategoryId] = useState<string>();
-  const found = findProducts(search, search ? undefined : categoryId);
+  const found = findProducts(search, search ? undefined : categoryId, archived);
 
   function enter(field: HTMLInputElement): void {
     const typed = field.value;
@@ -30,14 +32,10 @@ export function ProductSearch({ action, onEnter, children }: Props): VNode {
     onEnter(product);
     setSearch('');
   }
-  const hint = t('Name or SKU', 'Tìm tên, mã món');
   return (
     <>
       <div class="search">
-        <input
-          type="search"
-          aria-label={hint}
-          placeholder={hint}
+        <SearchBox
           value={search}
           onInput={({ currentTarget }) => setSearch(currentTarget.value)}
           onKeyDown={({ key, isComposing, currentTarget }) => key === 'Enter' && !isComposing && enter(currentTarget)}

@@ -6,7 +6,7 @@ import { ROLES, refreshSession, type Staff, session } from '../state/session.ts'
 import { askForm, Field } from '../ui/form.tsx';
 import { roleName } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
-import { Badge, Button, Card, Empty, Row } from '../ui/parts.tsx';
+import { AddButton, Badge, Card, EditButton, Empty, Row } from '../ui/parts.tsx';
 import { RoleOptions } from './role-options.tsx';
 
 const SaveStaff = graphql('mutation ($input: SaveStaffInput!) { saveStaff(input: $input) { error { ...Refusal } } }', [
@@ -57,14 +57,7 @@ async function edit(person?: Staff): Promise<void> {
 export function StaffList(): VNode {
   const { staff } = session();
   return (
-    <Card
-      title={t('Staff', 'Nhân viên')}
-      actions={
-        <Button look="primary" icon="plus" onClick={() => edit()}>
-          {t('Add', 'Thêm')}
-        </Button>
-      }
-    >
+    <Card title={t('Staff', 'Nhân viên')} actions={<AddButton onClick={() => edit()} />}>
       {staff.length === 0 && (
         <Empty icon="person">
           {t(
@@ -76,7 +69,7 @@ export function StaffList(): VNode {
       {staff.map((person) => (
         <Row key={person.id} title={person.name} detail={roleName(person.role)}>
           {!person.active && <Badge>{t('Has left', 'Đã nghỉ')}</Badge>}
-          <Button onClick={() => edit(person)}>{t('Edit', 'Sửa')}</Button>
+          <EditButton name={person.name} onClick={() => edit(person)} />
         </Row>
       ))}
     </Card>

@@ -5,7 +5,7 @@ import { call } from '../state/act.ts';
 import { layout, type Table } from '../state/menu.ts';
 import { askForm, Field } from '../ui/form.tsx';
 import { t } from '../ui/language.ts';
-import { Button, Card } from '../ui/parts.tsx';
+import { AddButton, Card } from '../ui/parts.tsx';
 
 const SaveTable = graphql('mutation ($input: SaveTableInput!) { saveTable(input: $input) { error { ...Refusal } } }', [
   RefusalFields,
@@ -34,13 +34,8 @@ function edit(table?: Table): Promise<unknown> {
 }
 
 export function Tables(): VNode {
-  const add = (
-    <Button look="primary" icon="plus" onClick={() => edit()}>
-      {t('Add a table', 'Thêm bàn')}
-    </Button>
-  );
   return (
-    <Card title={t('Tables', 'Bàn')} actions={add}>
+    <Card title={t('Tables', 'Bàn')} actions={<AddButton onClick={() => edit()} />}>
       <div class="tiles">
         {layout.value.tables.map((table) => (
           <button key={table.id} type="button" class="tile" onClick={() => edit(table)}>

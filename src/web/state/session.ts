@@ -8,7 +8,10 @@ const Session = graphql(`{
   me {
     id name role
     staff { id name role }
-    store { name today timeZone sandbox simulated hasStaff cashRounding tenders paymentMethods oneTouchMethods }
+    store {
+      name today timeZone sandbox simulated hasStaff
+      defaultVatPercent cashRounding tenders paymentMethods oneTouchMethods
+    }
   }
   staff { id name role active }
 }`);

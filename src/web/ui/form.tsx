@@ -157,17 +157,31 @@ interface OptionsProps {
   label: string;
   name: string;
   options: readonly (readonly [value: string, label: string])[];
-  /** With none, the person has to choose. */
-  initial?: string;
 }
 
-export function Options({ label, name, options, initial }: OptionsProps): VNode {
+/** One of several. With no `initial`, the person has to choose. */
+export function Options({ initial, ...chips }: OptionsProps & { initial?: string }): VNode {
+  return <Chips {...chips} type="radio" initial={[initial]} />;
+}
+
+export function Checks(props: OptionsProps & { initial: string[] }): VNode {
+  return <Chips {...props} type="checkbox" />;
+}
+
+function Chips(props: OptionsProps & { type: 'radio' | 'checkbox'; initial: (string | undefined)[] }): VNode {
+  const { label, name, options, type, initial } = props;
   return (
     <fieldset class="chips wrap">
       <legend>{label}</legend>
       {options.map(([value, text]) => (
         <label key={value} class="chip">
-          <input type="radio" name={name} value={value} defaultChecked={value === initial} required />
+          <input
+            type={type}
+            name={name}
+            value={value}
+            defaultChecked={initial.includes(value)}
+            required={type === 'radio'}
+          />
           {text}
         </label>
       ))}

@@ -36,6 +36,18 @@ export function Button({ look, icon, label, disabled, onClick, children }: Butto
   );
 }
 
+export function AddButton({ onClick }: Pick<ButtonProps, 'onClick'>): VNode {
+  return (
+    <Button look="primary" icon="plus" onClick={onClick}>
+      {t('Add', 'Thêm')}
+    </Button>
+  );
+}
+
+export function EditButton({ name, onClick }: Pick<ButtonProps, 'onClick'> & { name: string }): VNode {
+  return <Button icon="edit" label={`${t('Edit', 'Sửa')} ${name}`} onClick={onClick} />;
+}
+
 interface ChipProps extends Parent {
   pressed: boolean;
   disabled?: boolean;

@@ -97,7 +97,7 @@ export function MenuFileButtons(): VNode {
   return (
     <>
       <Button onClick={exportMenu}>{t('Export', 'Xuất')}</Button>
-      <Button look="primary" onClick={() => ask(t('Import the menu', 'Nhập thực đơn'), () => <Import />)}>
+      <Button onClick={() => ask(t('Import the menu', 'Nhập thực đơn'), () => <Import />)}>
         {t('Import', 'Nhập CSV')}
       </Button>
     </>
