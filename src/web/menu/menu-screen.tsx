@@ -6,9 +6,11 @@ import { Categories } from './categories.tsx';
 import { MenuFileButtons } from './menu-file.tsx';
 import { ModifierGroups } from './modifier-groups.tsx';
 import { Products } from './products.tsx';
+import { Stock } from './stock.tsx';
 
 const TABS: [Tab, ...Tab[]] = [
   ['', ['Products', 'Món'], () => <Products />],
+  ['stock', ['Stock', 'Kho'], Stock],
   ['categories', ['Categories', 'Nhóm món'], Categories],
   ['modifiers', ['Modifiers', 'Tuỳ chọn'], ModifierGroups],
   ['archived', ['Archived', 'Ngừng bán'], () => <Products archived />],
