@@ -33,7 +33,7 @@ interface Screen {
 }
 
 function Selling({ detail }: { detail: string }): VNode {
-  return detail ? <OrderScreen key={detail} id={detail} /> : <Floor />;
+  return detail ? <OrderScreen id={detail} /> : <Floor />;
 }
 
 /** A device starts on the first that its role allows. */
@@ -73,7 +73,8 @@ function Shell(): VNode {
         <StaffButton />
         <LanguageButton />
       </header>
-      <main>{view}</main>
+      {/* Keyed, so that a screen does not open scrolled to where the last one was. */}
+      <main key={route.value}>{view}</main>
     </div>
   );
 }

@@ -110,7 +110,7 @@ export function Sales(): VNode {
   return (
     <>
       <header class="bar">
-        <h1>{(day ?? today) === today ? t('Today', 'Hôm nay') : t('Sales', 'Doanh thu')}</h1>
+        <h1>{(day ?? today) === today ? t('Today', 'Hôm nay') : t('Day', 'Ngày')}</h1>
         <input
           type="date"
           aria-label={t('Day', 'Ngày')}

@@ -101,6 +101,7 @@ function SellingFields({ store }: { store: Store }): VNode {
       />
       <LinesField
         name="tenders"
+        rows={4}
         label={t('Cards and other tenders, one a line', 'Thẻ và hình thức khác, mỗi dòng một tên')}
         defaultValue={store.tenders.join('\n')}
         required

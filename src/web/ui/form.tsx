@@ -146,7 +146,11 @@ export function MoneyField({ value = null, onChange, ...field }: MoneyProps): VN
       value={shown(amount)}
       onInput={({ currentTarget }) => {
         const typed = /\d/.test(currentTarget.value) ? parseMoney(currentTarget.value) : null;
+        const fromEnd = currentTarget.value.length - (currentTarget.selectionStart ?? 0);
         currentTarget.value = shown(typed);
+        // Setting the text moves the caret to its end, where the next digit would multiply the amount by ten.
+        const caret = Math.max(0, currentTarget.value.length - fromEnd);
+        currentTarget.setSelectionRange(caret, caret);
         (onChange ?? setOwn)(typed);
       }}
     />
