@@ -1,6 +1,7 @@
 // What the cashier's bill and the customer's display have in common.
 import type { VNode } from 'preact';
 import type { Item, Order } from '../api/fragments.ts';
+import { leftToReturn } from '../state/orders.ts';
 import { money, number } from '../ui/format.ts';
 import { say, t } from '../ui/language.ts';
 import { Amount, Badge, type Parent, type Tone } from '../ui/parts.tsx';
@@ -31,7 +32,7 @@ export function Totals({ order }: { order: Order }): VNode {
       <Amount label={t('Total', 'Tổng cộng')} amount={order.total} result />
       {order.status === 'PROCESSING' && <Amount label={t('Paid so far', 'Đã trả')} amount={order.paid} />}
       <Amount label={t('Refunded', 'Đã hoàn')} amount={order.refunded} />
-      <Amount label={t('Owed to the customer', 'Cần trả lại khách')} amount={order.owed} />
+      <Amount label={t('Owed to the customer', 'Cần trả lại khách')} amount={leftToReturn(order)} />
       <Amount label={t('Written off', 'Đã xoá nợ')} amount={order.writtenOff} />
     </div>
   );

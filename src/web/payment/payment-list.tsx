@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Order, Payment } from '../api/fragments.ts';
 import { RefundOrder } from '../api/order-mutations.ts';
 import { canStart } from '../state/act.ts';
+import { isUnsettled } from '../state/orders.ts';
 import { can } from '../state/session.ts';
 import { methodName, money, time } from '../ui/format.ts';
 import { say, t, type Wording } from '../ui/language.ts';
@@ -35,7 +36,7 @@ function RefundRow({ payment, refund }: { payment: Payment; refund: Refund }): V
   const byHand = refund.byHand ? t(' · hand or send it back yourself', ' · cửa hàng tự trả lại khách') : '';
   return (
     <Row title={`${t('Refund', 'Hoàn')} · ${methodName(refund)}`} detail={refund.reason + byHand}>
-      {TONES[refund.status] === 'wait' && can('MANAGER') && (
+      {isUnsettled(refund) && can('MANAGER') && (
         <Button onClick={() => settleRefund(payment, refund)}>{t('Settle', 'Xác nhận')}</Button>
       )}
       <Badge tone={TONES[refund.status]}>{t(...REFUND_STATES[refund.status])}</Badge>

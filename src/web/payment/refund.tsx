@@ -4,6 +4,7 @@ import type { Order } from '../api/fragments.ts';
 import { RefundOrder } from '../api/order-mutations.ts';
 import { ItemPicker, type Picked } from '../cashier/item-picker.tsx';
 import { act } from '../state/act.ts';
+import { leftToReturn } from '../state/orders.ts';
 import { ask } from '../ui/dialogs.tsx';
 import { type Entries, Field, Form, MoneyField } from '../ui/form.tsx';
 import { money, orderName } from '../ui/format.ts';
@@ -19,7 +20,8 @@ export function InCashField(): VNode {
 
 function RefundForm({ order, onDone }: { order: Order; onDone(): void }): VNode {
   const completed = order.status === 'COMPLETED';
-  const [byItem, setByItem] = useState(completed && order.owed === 0);
+  const owed = leftToReturn(order);
+  const [byItem, setByItem] = useState(completed && owed === 0);
   const [items, setItems] = useState<Picked[]>([]);
   const most = order.payments.reduce((sum, { refundable }) => sum + refundable, 0);
   async function refund(entries: Entries): Promise<void> {
@@ -45,12 +47,7 @@ function RefundForm({ order, onDone }: { order: Order; onDone(): void }): VNode 
           <Field type="checkbox" name="restock" label={t('Return the items to stock', 'Nhập lại kho')} />
         </>
       ) : (
-        <MoneyField
-          name="amount"
-          label={`${t('At most', 'Tối đa')} ${money(most)}`}
-          value={order.owed || null}
-          required
-        />
+        <MoneyField name="amount" label={`${t('At most', 'Tối đa')} ${money(most)}`} value={owed || null} required />
       )}
       <InCashField />
       <ReasonField />

@@ -15,8 +15,22 @@ const OneOrder = graphql('query ($id: ID!) { order(id: $id) { ...Order } }', [Or
 /** By id. The one that changed most recently is last. */
 export const orders = signal<ReadonlyMap<string, Order>>(new Map());
 
+/** For a payment or a refund. */
+export function isUnsettled({ status }: { status: string }): boolean {
+  return status === 'PENDING' || status === 'UNKNOWN';
+}
+
 export function isOpen({ status }: Order): boolean {
   return status === 'DRAFT' || status === 'PROCESSING';
+}
+
+/** What is owed and not yet on its way. Showing an open refund as owed would invite paying it from the drawer too. */
+export function leftToReturn({ owed, payments }: Order): number {
+  const open = payments.flatMap(({ refunds }) => refunds).filter(isUnsettled);
+  return Math.max(
+    0,
+    open.reduce((left, { amount }) => left - amount, owed),
+  );
 }
 
 export const openOrders = computed(() =>
