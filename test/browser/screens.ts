@@ -81,6 +81,16 @@ export function tap(page, name) {
   return page.getByRole('button', { name }).first().click();
 }
 
+export async function fill(page, byLabel) {
+  for (const [label, text] of Object.entries(byLabel)) await page.getByLabel(label).last().fill(text);
+}
+
+/** Submits the open dialog, and waits until it has been accepted. */
+export async function submit(page) {
+  await page.locator('dialog [type=submit]').click();
+  await page.locator('dialog').waitFor({ state: 'detached' });
+}
+
 export function tapProduct(page, name) {
   return page.locator('.product', { hasText: name }).click();
 }

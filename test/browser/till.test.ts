@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { WALLET_CODE } from '../support/shop.ts';
 import { deferred } from '../support/tablet.ts';
-import { PHONE, shows, storedText, tap, tapProduct, useScreens } from './screens.ts';
+import { fill, PHONE, shows, storedText, submit, tap, tapProduct, useScreens } from './screens.ts';
 
 const { server, blank, open, intercept } = useScreens({ CHOT_CHARGE_TIMEOUT_SECONDS: '2', CHOT_LOOKUP_SECONDS: '1' });
 
@@ -245,4 +245,105 @@ test('a menu file shows its problems, and changes nothing until it is applied', 
 
   await tap(page, 'Áp dụng');
   await shows(page, 'main .row', 'Phở', '55.000 đ');
+});
+
+test('an owner sets up the store, a product with a modifier, and its stock', async () => {
+  const shop = await server.shop();
+  await shop.product({ sku: 'OLD', name: 'Món cũ', archived: true });
+  const { category } = await shop.do('saveCategory', { name: 'Trà' });
+  const page = await open(shop, 'MANAGER');
+
+  await page.goto('/#/office/settings');
+  await fill(page, {
+    'Địa chỉ': '12 Lê Lợi',
+    'VAT cho món mới': '8',
+    'Phí phục vụ': '2,5',
+    'Thẻ và': 'Visa\n\n Grab ',
+  });
+  await page.getByLabel('1.000').check();
+  await tap(page, 'Lưu');
+  await shows(page, 'main', 'Đã lưu');
+  const settings = '{ me { store { name address serviceChargePercent cashRounding tenders } } }';
+  expect((await shop.query(settings)).store).toEqual({
+    name: 'Quán thử',
+    address: '12 Lê Lợi',
+    serviceChargePercent: 2.5,
+    cashRounding: 1000,
+    tenders: ['Visa', 'Grab'],
+  });
+
+  await page.goto('/#/menu/modifiers');
+  await tap(page, 'Thêm');
+  await fill(page, { Tên: 'Cỡ', 'Lựa chọn': 'Vừa' });
+  await tap(page, 'Thêm lựa chọn');
+  await fill(page, { 'Lựa chọn': 'Lớn', 'Giá thêm': '8000' });
+  await submit(page);
+  await shows(page, '.row', 'Vừa · Lớn +8.000');
+
+  await page.goto('/#/menu');
+  await page.locator('.search').getByText('Thêm').click();
+  await fill(page, { 'Tên món': 'Trà đào', 'Giá bán': '45000', 'Mã món, mã vạch': 'old' });
+  for (const label of ['Trà', 'Cỡ', 'Theo dõi tồn kho']) await page.getByLabel(label, { exact: true }).check();
+  await tap(page, 'Lưu');
+  await shows(page, '.toast', 'Mã này đã dùng cho Món cũ');
+  await fill(page, { 'Mã món, mã vạch': 'TR01' });
+  await submit(page);
+  await tap(page, 'Sửa Trà đào');
+  await fill(page, { 'Giá bán': '48000' });
+  await submit(page);
+
+  await tap(page, 'Kho');
+  await tap(page, 'Nhập hàng');
+  await fill(page, { 'Số lượng': '24' });
+  await submit(page);
+  await shows(page, '.row', 'còn 24');
+  await tap(page, 'Kiểm kho');
+  await fill(page, { 'Số đếm': '20' });
+  await submit(page);
+  const menu =
+    '{ products { nodes { sku price vatPercent category { id } modifierGroups { name } stock { available } } } }';
+  expect((await shop.query(menu)).nodes).toEqual([
+    {
+      sku: 'TR01',
+      price: 48_000,
+      vatPercent: 8,
+      category: { id: category.id },
+      modifierGroups: [{ name: 'Cỡ' }],
+      stock: { available: 20 },
+    },
+  ]);
+});
+
+test('a manager writes off a walk-out, corrects its deposit, and cannot enter an unanswered refund twice', async () => {
+  const shop = await server.shop({ tenders: ['Visa'] });
+  const order = await shop.checkedOut([70_000]);
+  await shop.pay(order, 'CASH', { amount: 20_000 });
+  const page = await open(shop, 'MANAGER', PHONE);
+  await page.locator('a.tile').click();
+  await tap(page, 'Thao tác khác');
+  await tap(page, 'Xoá nợ');
+  await fill(page, { 'Lý do': 'Khách bỏ đi' });
+  await submit(page);
+  await shows(page, '.status', 'Đã xoá nợ', '50.000 đ');
+
+  await tap(page, 'Sửa hình thức');
+  await page.getByLabel('Visa').check();
+  await fill(page, { 'Lý do': 'Bấm nhầm' });
+  await submit(page);
+  expect((await shop.order(order.id)).payments).toMatchObject([{ method: 'EXTERNAL', tender: 'Visa' }]);
+  expect(await shop.balances()).not.toHaveProperty('cash');
+
+  const released = deferred();
+  await intercept(page, 'refundOrder', (route) => released.promise.then(() => route.continue()));
+  await tap(page, 'Hoàn tiền');
+  await tap(page, 'Theo số tiền');
+  await fill(page, { 'Tối đa': '5000', 'Lý do': 'Tính nhầm' });
+  await page.locator('dialog [type=submit]').click();
+  await tap(page, 'Đóng');
+  await page.locator('dialog').waitFor({ state: 'detached' });
+  const refund = page.getByRole('button', { name: 'Hoàn tiền' });
+  expect(await refund.isDisabled()).toBe(true);
+  released.resolve();
+  await shows(page, '.totals', 'Đã hoàn 5.000 đ');
+  await expect.poll(() => refund.isEnabled()).toBe(true);
 });

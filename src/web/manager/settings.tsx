@@ -136,8 +136,8 @@ export function Settings(): VNode {
   if (!data) return placeholder;
   async function save(entries: Entries): Promise<void> {
     if (!(await call(UpdateStore, { input: enteredSettings(entries) }))) return;
+    await refreshSession();
     setSavedAt(edits);
-    refreshSession();
   }
   return (
     <Form action={saved ? t('Saved', 'Đã lưu') : t('Save', 'Lưu')} disabled={saved} onSubmit={save}>
