@@ -1,6 +1,6 @@
 import { toId } from '../model/id.ts';
 import { parseInput } from '../model/input.ts';
-import { isOpen, owedOn, PAYMENT_MESSAGES, unclaimedOn } from '../model/payment.ts';
+import { owedOn, PAYMENT_MESSAGES, refundableOn } from '../model/payment.ts';
 import { found } from '../model/refusal.ts';
 import { PAYMENT_STATES } from '../model/states.ts';
 import { cancelPayment, cancelPaymentInput } from '../payments/cancel.ts';
@@ -16,6 +16,7 @@ import { ipnInput } from '../payments/ipn.ts';
 import { PAYMENT_METHODS, startPaymentInput } from '../payments/open.ts';
 import type { PaymentRef } from '../payments/payment-command.ts';
 import { startPayment } from '../payments/start.ts';
+import { requireOwnTransactionId } from '../payments/transaction-id.ts';
 import { newestFirst, page } from '../platform/page.ts';
 import type { IpnReply } from '../providers/provider.ts';
 import { changeOn } from '../reports/receipt.ts';
@@ -65,7 +66,10 @@ PaymentType.implement({
     owed: t.field({ type: 'Money', description: 'Due back to the customer.', resolve: owedOn }),
     refundable: t.field({
       type: 'Money',
-      resolve: (payment) => (isOpen(payment) ? 0 : payment.applied + unclaimedOn(payment)),
+      resolve(payment) {
+        const { owed, applied } = refundableOn(payment);
+        return owed + applied;
+      },
     }),
     fee: t.expose('fee', { type: 'Money' }),
     tendered: t.expose('tendered', { type: 'Money', nullable: true }),
@@ -174,7 +178,11 @@ mutation('settlePayment', {
   role: 'MANAGER',
   input: settlePaymentInput,
   payload: PaymentPayload,
-  run: async (context, input) => context.write(settlePayment(input, await located(context, input.paymentId))),
+  async run(context, input) {
+    const payment = await located(context, input.paymentId);
+    await requireOwnTransactionId(context.db, context.storeId, input);
+    return context.write(settlePayment(input, payment));
+  },
 });
 
 mutation('correctPayment', {

@@ -3,7 +3,8 @@ import type { Instant } from './time.ts';
 
 export const DISCREPANCY_KINDS = {
   PAID_AFTER_FAILED: 'Money arrived for a payment that had failed. It is owed.',
-  FAILED_AFTER_PAID: 'The provider reported a failure for a payment that was paid.',
+  FAILED_AFTER_PAID:
+    'The provider reported a failure for a payment that was paid, or less than a manager settled it for.',
   AMOUNT_MISMATCH: "Less or more than the payment's amount arrived. That money is owed.",
   UNKNOWN_REFERENCE: 'A signed notification named no payment of ours. Any money that it reports is owed.',
   OVERPAID: 'The payment succeeded when the order no longer needed all of it. The rest is owed.',

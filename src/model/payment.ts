@@ -55,6 +55,12 @@ export interface Payment extends Movement {
   received: number;
   applied: number;
   cleared: number;
+  /** The part of `received` that a manager gave, and the provider has not confirmed. */
+  vouched: number;
+  /** The part of `received` that a manager has since found never came. */
+  missing: number;
+  /** The part of `missing` that stands as the store's loss. The rest was owed, and is in `cleared`. */
+  lost: number;
   feeRate: number;
   feeFixed: number;
   fee: number;
@@ -84,6 +90,18 @@ export function owedOn(payment: Payment): number {
 /** Owed, and not already on its way back. */
 export function unclaimedOn(payment: Payment): number {
   return owedOn(payment) - sum(payment.refunds.filter(isOpen), (refund) => refund.amount);
+}
+
+/** What the books say that the provider really took. */
+export function standing(payment: Payment): number {
+  return payment.received - payment.missing;
+}
+
+/** Money that never came cannot go back. It comes out of what is owed first. */
+export function refundableOn(payment: Payment): { owed: number; applied: number } {
+  if (isOpen(payment)) return { owed: 0, applied: 0 };
+  const owed = unclaimedOn(payment) - payment.lost;
+  return { owed: Math.max(0, owed), applied: Math.max(0, payment.applied + Math.min(0, owed)) };
 }
 
 export function paid(order: Order): number {

@@ -1,27 +1,11 @@
-// Money that was reported and turns out never to have come. However many discrepancies say so, it leaves the books once.
+// Money that was reported and turns out never to have come. It leaves the books once, and returns if it does come.
 import { assetAccount, type Leg, post } from '../ledger/posting.ts';
-import { feeOn, type Payment } from '../model/payment.ts';
-import type { Scope, Source } from '../platform/rows.ts';
+import type { Evidence } from '../model/discrepancy.ts';
+import { feeOn, type Payment, standing } from '../model/payment.ts';
+import type { Scope } from '../platform/rows.ts';
+import { flag, unflag } from './discrepancies.ts';
 
-interface Missing {
-  /** Taken off the provider's receivable so far. */
-  gone: number;
-  /** The part of that which stands as the store's loss. */
-  lost: number;
-}
-
-/** By payment. It sums the ledger, so a command that needs it must run alone. */
-export const missingMoney: Source<Missing> = {
-  select: `SELECT json_build_object(
-      'gone', coalesce(-sum(e."amount") FILTER (WHERE e."account" LIKE 'receivable:%'), 0),
-      'lost', coalesce(sum(e."amount") FILTER (WHERE e."account" = 'losses'), 0))
-    FROM "Payment" p JOIN "LedgerEntry" e ON e."orderId" = p."orderId" AND e."paymentId" = p."id"
-    WHERE p."id" = k.id AND e."kind" = 'RESOLUTION'`,
-};
-
-function missingOn(scope: Scope, payment: Payment): Missing {
-  return scope.get(missingMoney, payment.id) as Missing;
-}
+type Given = Omit<Evidence, 'at'>;
 
 export function withFee(scope: Scope, payment: Payment, fee: number, memo: string): Payment {
   post(scope, 'FEE', { orderId: payment.orderId, paymentId: payment.id, memo }, [
@@ -31,28 +15,59 @@ export function withFee(scope: Scope, payment: Payment, fee: number, memo: strin
   return { ...payment, fee };
 }
 
-/** A provider charges nothing for money that it never had, so that part of the fee goes too. */
-function takeOut(scope: Scope, payment: Payment, amount: number, against: Leg[], memo: string): Payment {
-  const subject = { orderId: payment.orderId, paymentId: payment.id, memo };
-  post(scope, 'RESOLUTION', subject, [...against, [assetAccount(payment), -amount]]);
-  const had = Math.max(0, payment.received - missingOn(scope, payment).gone);
-  const left = Math.max(0, had - amount);
-  const fee = left && Math.max(0, payment.fee - feeOn(payment, had) + feeOn(payment, left));
-  return withFee(scope, payment, fee, memo);
+/**
+ * Takes money off the provider's receivable, as a loss or as no longer owed; negative figures put it back. A provider
+ * charges nothing for money that it never had, so the fee follows.
+ */
+function takeOut(scope: Scope, payment: Payment, lost: number, notOwed: number, memo: string): Payment {
+  const amount = lost + notOwed;
+  const legs: Leg[] = [
+    ['losses', lost],
+    ['owed', notOwed],
+    [assetAccount(payment), -amount],
+  ];
+  post(scope, 'RESOLUTION', { orderId: payment.orderId, paymentId: payment.id, memo }, legs);
+  const next = {
+    ...payment,
+    missing: payment.missing + amount,
+    lost: payment.lost + lost,
+    cleared: payment.cleared + notOwed,
+  };
+  const change = feeOn(next, standing(next)) - feeOn(payment, standing(payment));
+  return withFee(scope, next, standing(next) && Math.max(0, payment.fee + change), memo);
 }
 
-/** The provider has only `figure` of what the payment received. */
-export function bookLoss(scope: Scope, payment: Payment, figure: number, memo: string): Payment {
-  const loss = payment.received - missingOn(scope, payment).gone - figure;
-  return loss > 0 ? takeOut(scope, payment, loss, [['losses', loss]], memo) : payment;
+export function bookLoss(scope: Scope, payment: Payment, amount: number, memo: string): Payment {
+  return takeOut(scope, payment, amount, 0, memo);
 }
 
 /** Nobody is owed money that never came. If it was already booked as a loss, it is no loss either. */
 export function dismissOwed(scope: Scope, payment: Payment, amount: number, memo: string): Payment {
-  const noLoss = Math.min(amount, missingOn(scope, payment).lost);
-  const against: Leg[] = [
-    ['owed', amount],
-    ['losses', -noLoss],
-  ];
-  return takeOut(scope, payment, amount - noLoss, against, memo);
+  return amount > 0 ? takeOut(scope, payment, -Math.min(amount, payment.lost), amount, memo) : payment;
+}
+
+/** Up to this much of the missing money came after all. It makes good the loss, and the rest is owed again. */
+export function bookFound(scope: Scope, payment: Payment, atMost: number, evidence: Given): Payment {
+  const amount = Math.min(atMost, payment.missing);
+  if (amount <= 0) return payment;
+  const owed = Math.max(0, amount - payment.lost);
+  const found = takeOut(scope, payment, owed - amount, -owed, evidence.code);
+  const kind = payment.status === 'FAILED' ? 'PAID_AFTER_FAILED' : 'AMOUNT_MISMATCH';
+  return owed > 0 ? flag(scope, found, { kind, amount: owed, evidence }) : found;
+}
+
+/** Sets the provider's word against what had rested on a manager's alone. */
+export function checkVouched(scope: Scope, before: Payment, after: Payment, evidence: Given): Payment {
+  const confirmed = before.vouched - after.vouched;
+  if (confirmed <= 0) return after;
+  const reported = after.received - after.vouched;
+  const payment = bookFound(scope, after, Math.min(confirmed, reported - standing(after)), evidence);
+  const amount = standing(payment) - reported;
+  if (amount <= 0) return unflag(scope, payment, ({ kind }) => kind === 'FAILED_AFTER_PAID');
+  return flag(
+    scope,
+    payment,
+    { kind: 'FAILED_AFTER_PAID', amount, evidence: { ...evidence, amount: reported } },
+    'short',
+  );
 }

@@ -6,7 +6,7 @@ import { newId } from '../model/id.ts';
 import { approval, exactlyOne, id, optional, positiveMoney, reason } from '../model/input.ts';
 import { formatMoney } from '../model/money.ts';
 import { type Order, requireStatus } from '../model/order.ts';
-import { isOpen, type Payment, paymentInProgress, type Refund, unclaimedOn, withPayment } from '../model/payment.ts';
+import { isOpen, type Payment, paymentInProgress, type Refund, refundableOn, withPayment } from '../model/payment.ts';
 import { invalid } from '../model/refusal.ts';
 import { returnedBetween } from '../model/returned.ts';
 import { movedItems } from '../orders/merge.ts';
@@ -100,7 +100,7 @@ function spread(
 ): { id: string; owed: number; applied: number }[] {
   const named = input.paymentId ? paymentIn(order, input.paymentId) : undefined;
   if (named && isOpen(named)) throw paymentInProgress(named);
-  const payments = named ? [named] : order.payments.filter((payment) => !isOpen(payment)).reverse();
+  const payments = named ? [named] : order.payments.toReversed();
   let rest = amount;
   const take = (available: number): number => {
     const part = Math.min(rest, available);
@@ -108,8 +108,8 @@ function spread(
     return part;
   };
   const parts = payments
-    .map((payment) => ({ payment, owed: input.items ? 0 : take(unclaimedOn(payment)) }))
-    .map(({ payment, owed }) => ({ id: payment.id, owed, applied: take(payment.applied) }));
+    .map((payment) => ({ payment, owed: input.items ? 0 : take(refundableOn(payment).owed) }))
+    .map(({ payment, owed }) => ({ id: payment.id, owed, applied: take(refundableOn(payment).applied) }));
   if (rest > 0) {
     const most = formatMoney(amount - rest);
     throw invalid(

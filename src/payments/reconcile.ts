@@ -5,7 +5,7 @@ import { businessDay, type Day, spanAround } from '../model/time.ts';
 import type { Account } from '../providers/accounts.ts';
 import type { App } from '../write/app.ts';
 import { type Command, resultOf } from '../write/command.ts';
-import { type Finding, flagOnce } from './discrepancies.ts';
+import { type Finding, flagOnce, unflag } from './discrepancies.ts';
 import { onPayment } from './payment-command.ts';
 import type { Statement } from './statement.ts';
 import { flagStray, strayKey, strays } from './strays.ts';
@@ -35,7 +35,7 @@ interface Booked {
   id: string;
   orderId: string;
   txnRef: string;
-  received: number;
+  standing: number;
   fee: number;
   createdAt: Date;
   settledAt: Date | null;
@@ -86,6 +86,16 @@ function record(
   };
 }
 
+/** Whatever an earlier statement lacked, this one has it. */
+function listed(payment: Booked): Command {
+  return onPayment('reconcile', payment, {
+    decide(work, order, stored) {
+      const next = unflag(work, stored, ({ kind }) => kind === 'MISSING_IN_STATEMENT');
+      return next === stored ? order : withPayment(order, next);
+    },
+  });
+}
+
 /** A chain's stores can share a merchant, whose statement then lists the payments of all of them. */
 async function refsOfOtherStores(
   { db }: App,
@@ -114,15 +124,15 @@ export async function reconcile(
   const refs = JSON.stringify([...statement.lines.keys()]);
   const elsewhere = await refsOfOtherStores(app, account, refs);
   const named = await app.db.$queryRaw<Booked[]>`
-    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
+    SELECT "id", "orderId", "txnRef", ("received" - "missing")::float8 AS standing, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "accountId" = ANY (${accountIds}::uuid[])
       AND "txnRef" IN (SELECT json_array_elements_text(${refs}::json))`;
   const [from, to] = period.from ? [period.from, period.to ?? period.from] : daysCovered(named);
   const [earliest, latest] = from && to ? spanAround(from, to) : [null, null];
   const around = await app.db.$queryRaw<Booked[]>`
-    SELECT "id", "orderId", "txnRef", "received"::float8, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
+    SELECT "id", "orderId", "txnRef", ("received" - "missing")::float8 AS standing, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "method" = ${method} AND "accountId" = ANY (${accountIds}::uuid[])
-      AND "accountId" IS NOT NULL AND "settledAt" BETWEEN ${earliest} AND ${latest} AND "received" > 0`;
+      AND "accountId" IS NOT NULL AND "settledAt" BETWEEN ${earliest} AND ${latest} AND "received" > "missing"`;
   const unknown = await app.db.discrepancy.groupBy({
     by: ['txnRef'],
     where: { storeId, method, kind: 'UNKNOWN_REFERENCE' },
@@ -139,7 +149,7 @@ export async function reconcile(
   for (const [txnRef, { amount, fee }] of statement.lines) {
     if (elsewhere.has(txnRef)) continue;
     const payment = payments.get(txnRef);
-    const ours = payment?.received ?? strayMoney.get(txnRef) ?? 0;
+    const ours = payment?.standing ?? strayMoney.get(txnRef) ?? 0;
     if (ours === 0 || (!payment && ours < amount)) differs('MISSING_IN_BOOKS', txnRef, ours, amount);
     else if (ours !== amount) differs('STATEMENT_AMOUNT', txnRef, ours, amount);
     else if (payment && fee !== null && fee !== payment.fee) differs('STATEMENT_FEE', txnRef, payment.fee, fee);
@@ -149,11 +159,18 @@ export async function reconcile(
     if (statement.lines.has(payment.txnRef)) continue;
     const day = dayOf(payment.settledAt as Date);
     if (day >= (from as Day) && day <= (to as Day))
-      differs('MISSING_IN_STATEMENT', payment.txnRef, payment.received, 0);
+      differs('MISSING_IN_STATEMENT', payment.txnRef, payment.standing, 0);
   }
 
   const actor = await app.sessions.system(storeId);
-  const differences = await pLimit(200).map(found, async (difference) => {
+  const limit = pLimit(200);
+  const lacked = await app.db.discrepancy.findMany({
+    where: { storeId, method, kind: 'MISSING_IN_STATEMENT', resolvedAt: null },
+    select: { txnRef: true },
+  });
+  const turnedUp = lacked.flatMap(({ txnRef }) => (statement.lines.has(txnRef) && payments.get(txnRef)) || []);
+  await limit.map(turnedUp, async (payment) => resultOf(await app.write(actor, listed(payment))));
+  const differences = await limit.map(found, async (difference) => {
     const { news } = resultOf(await app.write(actor, record(method, difference, payments.get(difference.txnRef))));
     return { ...difference, isNew: news };
   });

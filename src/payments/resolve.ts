@@ -3,15 +3,15 @@ import { assetAccount, drawer, type Leg, post } from '../ledger/posting.ts';
 import { type Discrepancy, isOwed, RESOLUTIONS, type Resolution, statedIn } from '../model/discrepancy.ts';
 import { id, idempotencyKey, reason } from '../model/input.ts';
 import type { Order } from '../model/order.ts';
-import { isOpen, type Payment, paymentInProgress, unclaimedOn, withPayment } from '../model/payment.ts';
+import { isOpen, type Payment, paymentInProgress, standing, unclaimedOn, withPayment } from '../model/payment.ts';
 import { found, invalid, Refusal } from '../model/refusal.ts';
 import type { Account } from '../providers/accounts.ts';
 import type { Command } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
 import type { Timing } from './deadlines.ts';
 import { resolved, unflagRepaid, withDiscrepancy } from './discrepancies.ts';
-import { bookLoss, dismissOwed, missingMoney, withFee } from './missing-money.ts';
-import { addRefund, inCash } from './open-refund.ts';
+import { bookFound, bookLoss, dismissOwed, withFee } from './missing-money.ts';
+import { addRefund, inCash, type RefundTerms } from './open-refund.ts';
 import { onPayment } from './payment-command.ts';
 import { settle } from './settle.ts';
 import { postPayout } from './settle-refund.ts';
@@ -43,26 +43,45 @@ function clearing(discrepancy: Discrepancy, resolution: Resolution, amount: numb
   ];
 }
 
-function clearOwed(work: Work, payment: Payment, discrepancy: Discrepancy, amount: number, input: Input): Payment {
-  const { resolution, reason: memo } = input;
-  const cleared = unflagRepaid(work, { ...payment, cleared: payment.cleared + amount });
+/** Does as the manager says with owed money. Any part that was booked as a loss never came, and is dismissed. */
+function decideOwed(
+  work: Work,
+  order: Order,
+  stored: Payment,
+  discrepancy: Discrepancy,
+  terms: Input & RefundTerms,
+): Order {
+  // The rest of an open payment may still come, and then this money belongs on the order.
+  if (isOpen(stored)) throw paymentInProgress(stored);
+  const { resolution, reason: memo } = terms;
+  const owed = Math.min(discrepancy.amount, unclaimedOn(stored));
   const wentThrough = resolution === 'DISMISS' && discrepancy.kind === 'REFUND_FAILED';
-  if (resolution === 'DISMISS' && !wentThrough) return dismissOwed(work, cleared, amount, memo);
-  const subject = { orderId: payment.orderId, paymentId: payment.id, memo };
+  const doubted = resolution === 'DISMISS' ? owed : Math.min(owed, stored.lost);
+  const neverCame = wentThrough ? 0 : doubted;
+  const amount = owed - neverCame;
+  if (resolution === 'REFUND' && amount === 0 && owed > 0) {
+    const english = 'this money never came, and was booked as a loss. Dismiss it.';
+    throw invalid(['resolution'], english, 'khoản này không hề về và đã ghi là mất, hãy bỏ qua.', 'AMOUNT_TOO_HIGH');
+  }
+  const payment = dismissOwed(work, stored, neverCame, memo);
+  if (resolution === 'REFUND' && amount > 0) return addRefund(work, order, payment, amount, terms).order;
+  const subject = { orderId: order.id, paymentId: payment.id, memo };
   post(work, wentThrough ? 'REFUND' : 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
-  return cleared;
+  return withPayment(order, unflagRepaid(work, { ...payment, cleared: payment.cleared + amount }));
 }
 
 /** Books the provider's figure in place of ours. */
-function acceptFigure(work: Work, order: Order, payment: Payment, discrepancy: Discrepancy, memo: string): Order {
+function acceptFigure(work: Work, order: Order, stored: Payment, discrepancy: Discrepancy, memo: string): Order {
   const { kind } = discrepancy;
   const figure = statedIn(discrepancy);
-  if (kind === 'STATEMENT_FEE') return withPayment(order, withFee(work, payment, figure, memo));
-  if (figure > payment.received) {
-    const report = { state: 'paid', total: figure, code: memo } as const;
-    return settle(work, withPayment(order, payment), payment, { source: 'STATEMENT', report });
-  }
-  return withPayment(order, kind === 'MISSING_IN_BOOKS' ? payment : bookLoss(work, payment, figure, memo));
+  if (kind === 'STATEMENT_FEE') return withPayment(order, withFee(work, stored, figure, memo));
+  const excess = figure - standing(stored);
+  if (excess < 0)
+    return withPayment(order, kind === 'MISSING_IN_BOOKS' ? stored : bookLoss(work, stored, -excess, memo));
+  const payment = bookFound(work, stored, excess, { source: 'STATEMENT', code: memo, amount: figure });
+  const next = withPayment(order, payment);
+  const report = { state: 'paid', total: figure, code: memo } as const;
+  return figure > payment.received ? settle(work, next, payment, { source: 'STATEMENT', report }) : next;
 }
 
 function resolveOnPayment(
@@ -78,34 +97,25 @@ function resolveOnPayment(
     { id: paymentId, orderId },
     {
       note: reason,
-      needs: (_, work) => [drawer(work), [missingMoney, [paymentId]]],
+      needs: (_, work) => [drawer(work)],
       decide(work, order, before) {
         const discrepancy = checked(
           before.discrepancies.find(({ id }) => id === discrepancyId),
           input,
         );
         const payment = withDiscrepancy(before, resolved(work, discrepancy, resolution, reason));
-        if (!isOwed(discrepancy)) {
-          const reminder = discrepancy.kind === 'NEEDS_REVIEW';
-          if (reminder) requireDecided(before, discrepancy);
-          return resolution === 'ACCEPT' && !reminder
-            ? acceptFigure(work, order, payment, discrepancy, reason)
-            : withPayment(order, payment);
-        }
-        // The rest of an open payment may still come, and then this money belongs on the order.
-        if (isOpen(payment)) throw paymentInProgress(payment);
-        const amount = Math.min(discrepancy.amount, unclaimedOn(payment));
-        if (amount === 0) return withPayment(order, payment);
-        return resolution === 'REFUND'
-          ? addRefund(work, order, payment, amount, { ...input, accounts, timing }).order
-          : withPayment(order, clearOwed(work, payment, discrepancy, amount, input));
+        if (isOwed(discrepancy)) return decideOwed(work, order, payment, discrepancy, { ...input, accounts, timing });
+        const reminder = discrepancy.kind === 'NEEDS_REVIEW';
+        if (reminder) requireDecided(before, discrepancy);
+        return resolution === 'ACCEPT' && !reminder
+          ? acceptFigure(work, order, payment, discrepancy, reason)
+          : withPayment(order, payment);
       },
     },
   );
   return {
     ...command,
     input,
-    alone: true,
     decide(work) {
       const refundIds = (): string[] =>
         work.order(orderId).payments.flatMap(({ refunds }) => refunds.map(({ id }) => id));

@@ -3,13 +3,14 @@ import { assetAccount, post } from '../ledger/posting.ts';
 import { type Discrepancy, type Evidence, statedIn, type WordSource } from '../model/discrepancy.ts';
 import { sum } from '../model/money.ts';
 import type { Order } from '../model/order.ts';
-import { balance, feeOn, isOpen, type Payment, paid, put, withPayment } from '../model/payment.ts';
+import { balance, feeOn, isOpen, type Payment, paid, put, standing, withPayment } from '../model/payment.ts';
 import type { Report } from '../model/report.ts';
 import { move, PAYMENT_STATES, type PaymentStatus } from '../model/states.ts';
 import { complete, release } from '../orders/lifecycle.ts';
 import type { Scope } from '../platform/rows.ts';
 import { paymentDeadline } from './deadlines.ts';
 import { flag, flagged, flagOnce, keyOf, unflag } from './discrepancies.ts';
+import { checkVouched } from './missing-money.ts';
 
 export interface Word {
   source: WordSource;
@@ -19,7 +20,7 @@ export interface Word {
 
 /** Returns the very same order if the word is not news. */
 export function settle(scope: Scope, order: Order, before: Payment, word: Word): Order {
-  const counted = count(before, word.report);
+  const counted = count(before, word);
   const status = nextStatus(counted, word);
   let payment = counted;
   if (status !== before.status) {
@@ -38,7 +39,7 @@ export function settle(scope: Scope, order: Order, before: Payment, word: Word):
 }
 
 /** What has arrived is the larger of the distinct transfers' sum and the best total that anyone has given. */
-function count(payment: Payment, report: Report): Payment {
+function count(payment: Payment, { source, report }: Word): Payment {
   let { transfers } = payment;
   if (report.state === 'transfer') {
     const known = transfers.find(({ id }) => id === report.transactionId);
@@ -46,21 +47,26 @@ function count(payment: Payment, report: Report): Payment {
       transfers = put(transfers, { id: report.transactionId, amount: report.amount });
   }
   const total = 'total' in report ? (report.total ?? 0) : 0;
-  const received = Math.max(
-    payment.received,
-    total,
+  const reported = Math.max(
+    payment.received - payment.vouched,
+    source === 'MANAGER' ? 0 : total,
     sum(transfers, ({ amount }) => amount),
   );
-  const transactionId = payment.transactionId ?? ('transactionId' in report ? (report.transactionId ?? null) : null);
+  const received = Math.max(payment.received, total, reported);
+  const vouched = received - reported;
+  const given = ('transactionId' in report && report.transactionId) || null;
+  // A number that a manager typed gives way to the provider's own.
+  const transactionId = vouched < payment.vouched ? (given ?? payment.transactionId) : (payment.transactionId ?? given);
   const debitReported = payment.debitReported || report.state === 'review';
   const same =
     transfers === payment.transfers &&
     received === payment.received &&
+    vouched === payment.vouched &&
     transactionId === payment.transactionId &&
     debitReported === payment.debitReported;
   if (same) return payment;
-  const fee = payment.fee + feeOn(payment, received) - feeOn(payment, payment.received);
-  return { ...payment, transfers, received, transactionId, debitReported, fee };
+  const counted = { ...payment, transfers, received, vouched, transactionId, debitReported };
+  return { ...counted, fee: payment.fee + feeOn(payment, standing(counted)) - feeOn(payment, standing(payment)) };
 }
 
 function nextStatus(payment: Payment, { source, report }: Word): PaymentStatus {
@@ -93,18 +99,20 @@ function book(scope: Scope, before: Payment, payment: Payment): void {
 }
 
 /** A statement can be ahead of the notification that it is about. */
-function nowAgrees(discrepancy: Discrepancy, { received }: Payment): boolean {
+function nowAgrees(discrepancy: Discrepancy, payment: Payment): boolean {
   const { kind } = discrepancy;
-  return (kind === 'MISSING_IN_BOOKS' || kind === 'STATEMENT_AMOUNT') && statedIn(discrepancy) === received;
+  return (kind === 'MISSING_IN_BOOKS' || kind === 'STATEMENT_AMOUNT') && statedIn(discrepancy) === standing(payment);
 }
 
 function flagContradictions(scope: Scope, before: Payment, settled: Payment, { source, report }: Word): Payment {
   const stated = report.state === 'transfer' ? report.amount : 'total' in report ? report.total : undefined;
   const evidence: Omit<Evidence, 'at'> = { source, code: report.code, amount: stated ?? null };
-  let payment = settled;
+  const checked = checkVouched(scope, before, settled, evidence);
+  let payment = checked;
   let stray = payment.received - before.received;
 
-  if (stray > 0) payment = unflag(scope, payment, (discrepancy) => nowAgrees(discrepancy, settled));
+  if (standing(checked) > standing(before))
+    payment = unflag(scope, payment, (discrepancy) => nowAgrees(discrepancy, checked));
   if (isOpen(before) && !isOpen(payment)) {
     payment = unflag(scope, payment, ({ key }) => key === keyOf(before, 'NEEDS_REVIEW'));
   }

@@ -80,16 +80,19 @@ const CHECKS: [promise: Breach['promise'], rule: string, sql: string][] = [
   [4, 'Every posting balances', `SELECT "postingId" FROM "LedgerEntry" GROUP BY 1 HAVING sum("amount") <> 0`],
   [
     4,
-    "The ledger has each payment's money: received, refunded, owed and fees",
+    "The ledger has each payment's money: received, refunded, owed, missing and fees",
     `SELECT p."id" FROM "Payment" p LEFT JOIN ${REFUNDS_BY_PAYMENT} r ON r."paymentId" = p."id" LEFT JOIN (
        SELECT "paymentId",
          sum("amount") FILTER (WHERE ${IS_ASSET} AND "kind" IN ('PAYMENT', 'CORRECTION')) AS received,
          sum("amount") FILTER (WHERE "account" = 'owed' AND "kind" = 'REFUND') AS refunded,
+         -sum("amount") FILTER (WHERE ${IS_ASSET} AND "kind" = 'RESOLUTION') AS missing,
+         sum("amount") FILTER (WHERE "account" = 'losses') AS lost,
          -sum("amount") FILTER (WHERE "account" = 'owed') AS owed, sum("amount") FILTER (WHERE "account" = 'fees') AS fees
        FROM "LedgerEntry" WHERE "paymentId" IS NOT NULL GROUP BY 1) e ON e."paymentId" = p."id"
      WHERE coalesce(e.received, 0) <> p."received" + p."rounding" OR coalesce(e.fees, 0) <> p."fee"
        OR coalesce(e.refunded, 0) - coalesce(r.done, 0) NOT BETWEEN 0 AND p."cleared"
        OR coalesce(e.owed, 0) <> p."received" - p."applied" - p."cleared" - coalesce(r.done, 0)
+       OR coalesce(e.missing, 0) <> p."missing" OR coalesce(e.lost, 0) <> p."lost"
        OR coalesce(e.owed, 0) < coalesce(r.open, 0)
        OR p."received" < (SELECT coalesce(sum("amount"), 0) FROM jsonb_to_recordset(p."transfers") AS t("amount" bigint))`,
   ],

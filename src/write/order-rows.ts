@@ -77,6 +77,9 @@ const paymentRows = upserter<Omit<Payment, 'refunds' | 'discrepancies'>>('Paymen
   'received',
   'applied',
   'cleared',
+  'vouched',
+  'missing',
+  'lost',
   'fee',
 ]);
 

@@ -152,3 +152,36 @@ test("a shared merchant's statement raises nothing about another store's payment
     differences: [{ kind: 'MISSING_IN_BOOKS', txnRef: 'NOBODYS' }],
   });
 });
+
+test('a payment that one statement lacked is settled by a statement that has it', async () => {
+  const { shop, account, payment } = await paidByLink(server, 'MOMO');
+  await compare(account, []);
+  expect(await compare(account, [`${payment.txnRef},100000,0`])).toMatchObject({ matched: 1 });
+  expect(await shop.discrepancies()).toMatchObject([{ kind: 'MISSING_IN_STATEMENT', resolution: 'SETTLED' }]);
+});
+
+test('a loss is made good when a later statement has the money', async () => {
+  const { shop, account, payment } = await paidByLink(server, 'MOMO', { feePercent: 1 });
+  for (const rows of [[], [`${payment.txnRef},100000,1000`]]) {
+    await compare(account, rows);
+    await resolve(shop, (await shop.discrepancies(true))[0], 'ACCEPT');
+  }
+  expect(await shop.balances()).toEqual({ [ASSET]: 99_000, fees: 1000, sales: -100_000 });
+  expect(await compare(account, [`${payment.txnRef},100000,1000`])).toMatchObject({ matched: 1, differences: [] });
+});
+
+test('dismissed money is owed again when a statement has it, and money booked as lost is not refunded', async () => {
+  const { shop, account, payment } = await linked(server, 'MOMO');
+  const decide = async (resolution) => resolve(shop, (await shop.discrepancies(true)).at(-1), resolution);
+  await server.simulator.decline(payment.payUrl);
+  await server.simulator.pay(payment.payUrl, { force: true });
+  await decide('DISMISS');
+  await compare(account, [`${payment.txnRef},100000,0`]);
+  await decide('ACCEPT');
+  expect(await shop.balances()).toEqual({ [ASSET]: 100_000, owed: -100_000 });
+
+  await compare(account, [`${payment.txnRef},60000,0`]);
+  await decide('ACCEPT');
+  expect((await decide('REFUND')).refunds).toMatchObject([{ amount: 60_000, status: 'REFUNDED' }]);
+  expect(await shop.balances()).toEqual({});
+});

@@ -6,7 +6,7 @@ import { stocks } from '../../src/catalog/stock.ts';
 import { entries } from '../../src/ledger/posting.ts';
 import { isOwed } from '../../src/model/discrepancy.ts';
 import { sum, UNIT } from '../../src/model/money.ts';
-import { isOpen, owedOn, paid, unclaimedOn } from '../../src/model/payment.ts';
+import { isOpen, owedOn, paid, refundableOn, unclaimedOn } from '../../src/model/payment.ts';
 import { Refusal } from '../../src/model/refusal.ts';
 import { HOLD_STATES, move, ORDER_STATES, PAYMENT_STATES, REFUND_STATES } from '../../src/model/states.ts';
 import { cancelOrder, expireHold, reopenOrder } from '../../src/orders/abandon.ts';
@@ -15,7 +15,6 @@ import { checkout } from '../../src/orders/checkout.ts';
 import { counters, createOrder } from '../../src/orders/create.ts';
 import { passDeadlines } from '../../src/payments/clock.ts';
 import { decideRefund, settlePayment, writeOffOrder } from '../../src/payments/decisions.ts';
-import { missingMoney } from '../../src/payments/missing-money.ts';
 import { openPayment } from '../../src/payments/open.ts';
 import { openRefunds } from '../../src/payments/open-refund.ts';
 import { hear } from '../../src/payments/payment-command.ts';
@@ -72,11 +71,7 @@ class Till {
       [stocks, { id: 'product', storeId: store.id, tracked: true, available: STOCK, held: 0 }],
       [offers, { name: 'Món', price: TOTAL / 3, vatRate: 800, station: null, components: [], groups: [] }],
     ]);
-    this.world.loaded.get = (source, _, id) => {
-      if (source !== missingMoney) return rows.get(source) ?? null;
-      const decided = (entry) => entry.paymentId === id && entry.kind === 'RESOLUTION';
-      return { gone: -this.net('receivable:MOMO', decided), lost: this.net('losses', decided) };
-    };
+    this.world.loaded.get = (source) => rows.get(source) ?? null;
     this.orderId = this.must(createOrder({})).orderId;
     this.must(addItem(this.input({ productId: 'product', quantity: 3 * UNIT })));
   }
@@ -224,7 +219,17 @@ function checkConserved(till, before) {
       const listed = sum(payment.discrepancies, (one) => (isOwed(one) && !one.resolvedAt ? one.amount : 0));
       return unclaimedOn(payment) >= 0 && unclaimedOn(payment) <= listed;
     }).every(Boolean),
-    fees: till.net('fees') === sum(order.payments, ({ fee }) => fee) && till.net('losses') >= 0,
+    fees: till.net('fees') === sum(order.payments, ({ fee }) => fee),
+    missingIsBooked: byPayment(({ id, received, missing, lost, cleared }) => {
+      const decided = (entry) => entry.paymentId === id && entry.kind === 'RESOLUTION';
+      const inRange = lost >= 0 && lost <= missing && missing <= received && missing - lost <= cleared;
+      return inRange && till.net('receivable:MOMO', decided) + missing === 0 && till.net('losses', decided) === lost;
+    }).every(Boolean),
+    onlyWhatCameGoesBack: before.payments.every(({ refunds }, at) => {
+      const payment = order.payments[at];
+      const going = sum(payment.refunds, ({ status, amount }) => (status === 'FAILED' ? 0 : amount));
+      return payment.refunds.length === refunds.length || going <= payment.received - payment.missing;
+    }),
   }).flatMap(([rule, holds]) => (holds ? [] : rule));
   expect(broken).toEqual([]);
 }
@@ -237,13 +242,14 @@ function close(till) {
     till.must(decideRefund({ refundId: id, succeeded: false, reason }, { id: paymentId, orderId }));
   }
   if (!till.order.closedAt) {
-    const amount = paid(till.order) + sum(till.order.payments, owedOn);
+    const amount = sum(till.order.payments.map(refundableOn), ({ owed, applied }) => owed + applied);
     if (amount > 0) till.must(openRefunds(till.input({ amount, inCash: true }), [account], timing));
-    till.must(cancelOrder(till.input()));
+    till.must((paid(till.order) > 0 ? writeOffOrder : cancelOrder)(till.input()));
   }
   while (till.discrepancies.length > 0) {
     const [discrepancy] = till.discrepancies;
-    till.resolve(discrepancy, isOwed(discrepancy) ? 'REFUND' : 'DISMISS', true, 'must');
+    const { lost } = till.order.payments.find(({ id }) => id === discrepancy.paymentId);
+    till.resolve(discrepancy, isOwed(discrepancy) && !lost ? 'REFUND' : 'DISMISS', true, 'must');
   }
 }
 

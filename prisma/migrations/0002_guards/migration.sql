@@ -47,6 +47,8 @@ ALTER TABLE "SaleOrder"
 ALTER TABLE "Payment"
   ADD CONSTRAINT "Payment_amounts" CHECK (
     "amount" > 0 AND "applied" BETWEEN 0 AND "amount" AND "cleared" >= 0 AND "applied" + "cleared" <= "received"),
+  ADD CONSTRAINT "Payment_doubts" CHECK (
+    "vouched" BETWEEN 0 AND "received" AND "missing" <= "received" AND "lost" BETWEEN 0 AND "missing"),
   ADD CONSTRAINT "Payment_paid_in_full" CHECK (CASE "status" WHEN 'PAID' THEN "received" >= "amount" ELSE "applied" = 0 END),
   ADD CONSTRAINT "Payment_settled" CHECK (("status" IN ('PENDING', 'UNKNOWN')) = ("settledAt" IS NULL));
 
