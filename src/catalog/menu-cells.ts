@@ -1,7 +1,7 @@
 // One cell of a menu file, as a value. Each reader throws a refusal whose field is its column.
 import { invalid } from '../model/refusal.ts';
 import { fold } from '../model/text.ts';
-import { readMoney } from '../platform/sheet.ts';
+import { readMoney } from '../platform/sheet-money.ts';
 import { LIST_SEPARATOR, type MenuColumn } from './menu-columns.ts';
 
 export function readSku(cell: string): string {

@@ -37,7 +37,12 @@ export async function importMenu(
   onProgress?: Progress,
 ): Promise<ImportResult> {
   try {
-    const sheet = readSheet(csv, MENU_COLUMNS, ['sku', 'name', 'price'], ROWS_MAX);
+    const sheet = readSheet(csv, {
+      names: MENU_COLUMNS,
+      required: ['sku', 'name', 'price'],
+      money: 'price',
+      rowsMax: ROWS_MAX,
+    });
     const planned = async (whole: WholeMenu, version: number): Promise<Plan> => {
       const plan = new Plan(store, whole, sheet);
       await plan.make(version);

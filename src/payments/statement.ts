@@ -1,6 +1,7 @@
 import { MONEY_MAX } from '../model/money.ts';
 import { fold } from '../model/text.ts';
-import { readMoney, readSheet, SheetError } from '../platform/sheet.ts';
+import { readSheet, SheetError } from '../platform/sheet.ts';
+import { readMoney } from '../platform/sheet-money.ts';
 
 const ROWS_MAX = 2_000_000;
 
@@ -17,7 +18,7 @@ export interface StatementColumns {
 export interface Statement {
   /** By reference, in upper case. Several rows with one reference are several transfers, and are summed. */
   lines: Map<string, { amount: number; fee: number | null }>;
-  /** Rows that are not payments: refunds, which are negative, and failures. */
+  /** Rows that are not payments: refunds and failures. */
   skipped: number;
 }
 
@@ -37,6 +38,7 @@ const USUAL = {
   amount: ['Amount', 'Số tiền', 'Số tiền giao dịch', 'Số tiền thanh toán'],
   fee: ['Fee', 'Phí', 'Fees', 'Phí giao dịch'],
   status: ['Status', 'Trạng thái'],
+  type: ['Transaction type', 'Loại giao dịch', 'Loại GD'],
 };
 const PAID = [
   'thanh cong',
@@ -60,11 +62,12 @@ const UNPAID = [
   'expired',
 ];
 
-const TOTAL = /^(tong( cong)?|cong|(grand )?total):?$/;
+const TOTAL = /^(tong|cong|(grand |sub)?total)\b/;
+const REFUND = /hoan (tien|tra)|^hoan$|refund/;
 
 export function readStatement(csv: string, options: StatementColumns): Statement {
   const { refColumn, amountColumn, feeColumn, statusColumn, paidStatus } = options;
-  const named = { ref: refColumn, amount: amountColumn, fee: feeColumn, status: statusColumn };
+  const named = { ref: refColumn, amount: amountColumn, fee: feeColumn, status: statusColumn, type: undefined };
   const columns = Object.keys(USUAL) as (keyof typeof USUAL)[];
   const names = { ...USUAL };
   for (const column of columns) {
@@ -73,12 +76,12 @@ export function readStatement(csv: string, options: StatementColumns): Statement
       ? [name]
       : USUAL[column].filter((usual) => !Object.values(named).some((other) => other && fold(other) === fold(usual)));
   }
-  const sheet = readSheet(
-    csv,
+  const sheet = readSheet(csv, {
     names,
-    ['ref', 'amount', ...columns.filter((column) => (column === 'fee' || column === 'status') && named[column])],
-    ROWS_MAX,
-  );
+    required: columns.filter((column) => column === 'ref' || column === 'amount' || named[column]),
+    money: 'amount',
+    rowsMax: ROWS_MAX,
+  });
   const [misshapen] = sheet.problems;
   if (misshapen) throw new SheetError(misshapen.text.EN, misshapen.text.VI, misshapen.row);
 
@@ -100,6 +103,11 @@ export function readStatement(csv: string, options: StatementColumns): Statement
       TOTAL.test(fold(ref)) || (ref === '' && !cells.status && (amount === sums.all || amount === sums.paid));
     if (isCaption || isTotal) continue;
     sums.all += amount ?? 0;
+
+    if (REFUND.test(fold(cells.type ?? ''))) {
+      statement.skipped++;
+      continue;
+    }
 
     const status = cells.status === undefined ? undefined : fold(cells.status);
     const isPaid = status === undefined || (paidStatus?.map(fold) ?? PAID).includes(status);

@@ -2,6 +2,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { fold, type Message } from '../model/text.ts';
 import { unguarded } from './csv.ts';
+import { isCutInTwo, isPlainMoney } from './sheet-money.ts';
 
 export interface Problem {
   /** As the spreadsheet numbers its rows. */
@@ -24,7 +25,7 @@ export interface Sheet<Column extends string> {
   headers: Partial<Record<Column, string>>;
   ignored: string[];
   rows: { row: number; cells: Partial<Record<Column, string>> }[];
-  /** Rows with more cells than the header, whose columns cannot be trusted. */
+  /** Rows whose columns cannot be trusted. */
   problems: Problem[];
 }
 
@@ -48,13 +49,33 @@ function records(text: string, delimiter: string, to?: number): string[][] {
   });
 }
 
-/** `names` has the headers that each column may go by. */
-export function readSheet<Column extends string>(
-  text: string,
-  names: Record<Column, readonly string[]>,
-  required: readonly NoInfer<Column>[],
-  rowsMax: number,
-): Sheet<Column> {
+interface Layout<Column extends string> {
+  /** The headers that each column may go by. */
+  names: Record<Column, readonly string[]>;
+  required: readonly NoInfer<Column>[];
+  /** The required column that is in đồng. */
+  money: NoInfer<Column>;
+  rowsMax: number;
+}
+
+/** Why a row's columns cannot be trusted, if they cannot. */
+function misshapen(record: string[], width: number, moneyAt: number, delimiter: string): Message | undefined {
+  if (record.slice(width).some((cell) => cell.trim())) {
+    return {
+      EN: `It has more cells than the header. Put quotes around a value that holds "${delimiter}".`,
+      VI: `Dòng này có nhiều ô hơn dòng tiêu đề. Hãy đặt giá trị có dấu "${delimiter}" trong ngoặc kép.`,
+    };
+  }
+  const [cell, next] = record.slice(moneyAt);
+  if (delimiter !== ',' || !isCutInTwo(cell, next)) return undefined;
+  return {
+    EN: `${cell},${next} could be one amount or two cells. Write ${cell}.${next} for one, or ${cell} đ for two.`,
+    VI: `${cell},${next} có thể là một số tiền hoặc hai ô. Hãy ghi ${cell}.${next} hoặc ${cell} đ.`,
+  };
+}
+
+export function readSheet<Column extends string>(text: string, layout: Layout<Column>): Sheet<Column> {
+  const { names, required, money, rowsMax } = layout;
   // What a browser leaves of bytes that it could not decode.
   if (text.includes('\uFFFD')) {
     throw new SheetError(
@@ -100,22 +121,26 @@ export function readSheet<Column extends string>(
     else if (cell.trim()) sheet.ignored.push(cell.trim());
   });
 
+  const moneyAt = columns.indexOf(money);
+  const moneyHeader = sheet.headers[money] as string;
+  if (!isPlainMoney(moneyHeader)) {
+    throw new SheetError(
+      `"${moneyHeader}" may be in another unit, or another figure. Name the right column "${names[money][0]}", in whole đồng.`,
+      `"${moneyHeader}" có thể theo đơn vị khác hoặc là số liệu khác. Hãy đặt tên cột đúng là "${names[money][0]}" và ghi bằng đồng.`,
+      header.index + 1,
+    );
+  }
+
   const width = header.record.findLastIndex((cell) => cell.trim()) + 1;
   readAll(text, header.delimiter).forEach((record, index) => {
     if (index <= header.index || record.every((cell) => !cell.trim())) return;
     const row = index + 1;
     if (sheet.rows.length === rowsMax)
       throw new SheetError(`A file has at most ${rowsMax} rows.`, `Tệp có tối đa ${rowsMax} dòng.`);
-    if (record.slice(width).some((cell) => cell.trim())) {
-      const text = {
-        EN: `It has more cells than the header. Put quotes around a value that holds "${header.delimiter}".`,
-        VI: `Dòng này có nhiều ô hơn dòng tiêu đề. Hãy đặt giá trị có dấu "${header.delimiter}" trong ngoặc kép.`,
-      };
-      sheet.problems.push({ row, column: null, text });
-      return;
-    }
+    const fault = misshapen(record, width, moneyAt, header.delimiter);
     const cells = columns.flatMap((column, at) => (column ? [[column, unguarded((record[at] ?? '').trim())]] : []));
-    sheet.rows.push({ row, cells: Object.fromEntries(cells) });
+    if (fault) sheet.problems.push({ row, column: null, text: fault });
+    else sheet.rows.push({ row, cells: Object.fromEntries(cells) });
   });
   return sheet;
 }
@@ -137,18 +162,4 @@ function readAll(text: string, delimiter: string): string[][] {
     if (!(error instanceof CsvError)) throw error;
     throw new SheetError('A quotation mark is not closed.', 'Thiếu dấu ngoặc kép đóng.', Number(error.records) + 1);
   }
-}
-
-/** Whole đồng as people write them: 25000, 25.000, 25,000 đ, 25k, 25.000,00. Undefined for anything else. */
-export function readMoney(cell: string): number | undefined {
-  const bare = fold(cell)
-    .replace(/(?<!\d)(?:vnd|dong|[d₫])|(?:vnd|dong|[d₫])(?!\d)/g, '')
-    .replace(/^\((.*)\)$/, '-$1')
-    .replace('−', '-')
-    .replace(/^([-+]) /, '$1')
-    .trim();
-  const match = /^([-+]?)(\d+|[1-9]\d{0,2}([.,' ’])\d{3}(?:\3\d{3})*)(?:[.,]0{1,2})? ?(k?)$/.exec(bare);
-  if (!match) return undefined;
-  const [, sign, digits = '', , thousands] = match;
-  return Number(sign + digits.replace(/\D/g, '')) * (thousands ? 1000 : 1);
 }

@@ -82,6 +82,9 @@ test.each([
   ['', /no column "Mã" \/ "SKU"/],
   ['SKU,Name\nA,Trà', /no column "Giá" \/ "Price"\.$/],
   ['SKU,Name,Price,Giá\nA,Trà,1,2', /the same column/],
+  ['Mã,Tên,Giá (1.000đ)\nA,Trà,25', /"Giá \(1.000đ\)" may be in another unit/],
+  ['Mã,Tên,Giá (vốn),Bán\nA,Trà,9000,25000', /"Giá \(vốn\)" may be/],
+  ['Mã,Tên,Giá,Ghi chú\nA,Trà,25,000', /25,000 could be one amount or two cells/],
   ['SKU,Name,Price\nA,"Trà,1\nB,Cơm,2', /not closed/],
   ['SKU,Name,Price\nA,C\uFFFD ph\uFFFD,1', /not UTF-8/],
 ])('%j is refused with its cause', async (csv, cause) => {

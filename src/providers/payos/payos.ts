@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { z } from 'zod';
 import type { Report } from '../../model/report.ts';
 import type { Attempt, IpnOutcome, IpnRequest, Link, Merchant, Notice, Provider } from '../provider.ts';
@@ -25,9 +25,9 @@ const webhookStatuses: Record<IpnOutcome, number> = {
   error: 500,
 };
 
-/** An order code is an integer below 2^53. These have 16 digits, 52 random bits, and are never the sample's 123. */
+/** 48 random bits in 15 digits, which is as many as Excel keeps in a statement. Never the sample's 123. */
 function newOrderCode(): string {
-  return String(10n ** 15n + (randomBytes(8).readBigUInt64BE() >> 12n));
+  return String(10 ** 14 + randomInt(2 ** 48 - 1));
 }
 
 function verifiedData(checksumKey: string, envelope: Fields | null): Fields | null {
