@@ -6,8 +6,8 @@ import pg from 'pg';
 import { joinCluster } from '../platform/cluster.ts';
 import { createLog } from '../platform/log.ts';
 import { findBinaries, missingBinaries } from '../platform/postgres-binaries.ts';
-import { readSettings, SetupError } from '../platform/settings.ts';
-import { progress } from './command.ts';
+import { type Settings, SetupError } from '../platform/settings.ts';
+import { commandSettings, progress } from './command.ts';
 
 interface Target {
   tables: number;
@@ -15,8 +15,7 @@ interface Target {
 }
 
 /** Without migrating: a backup is of the database as it is, and a restore needs it empty. */
-async function withDatabase(action: (target: Target) => void): Promise<void> {
-  const settings = readSettings(process.env);
+async function withDatabase(settings: Settings, action: (target: Target) => void): Promise<void> {
   const cluster = settings.databaseUrl ? undefined : await joinCluster(settings.dataDir, createLog(settings.logLevel));
   const connectionString = (cluster?.url ?? settings.directDatabaseUrl ?? settings.databaseUrl) as string;
   const client = new pg.Client({ connectionString });
@@ -54,7 +53,7 @@ export function addBackupCommands(program: Command): void {
     .command('backup <file>')
     .description('dump the database with pg_dump; it is safe while the server runs')
     .action((file: string) =>
-      withDatabase(({ tables, run }) => {
+      withDatabase(commandSettings(false), ({ tables, run }) => {
         if (tables === 0) throw new SetupError('This database is empty. Check DATABASE_URL or CHOT_DATA_DIR.');
         // Written aside, so that a failure does not destroy the last good backup.
         const partial = `${file}.partial`;
@@ -76,7 +75,7 @@ export function addBackupCommands(program: Command): void {
     .command('restore <file>')
     .description('load a backup into an empty database, all or nothing')
     .action((file: string) =>
-      withDatabase(({ tables, run }) => {
+      withDatabase(commandSettings(true), ({ tables, run }) => {
         if (tables > 0)
           throw new SetupError('This database is not empty. Restore into a new one, or a new CHOT_DATA_DIR.');
         progress(`Restoring ${file}`);

@@ -5,8 +5,9 @@ import { Option } from 'commander';
 import { toId } from '../model/id.ts';
 import type { Store } from '../model/store.ts';
 import type { Locale } from '../model/text.ts';
+import { hasCluster } from '../platform/cluster.ts';
 import type { Cell } from '../platform/csv.ts';
-import { readSettings, SetupError } from '../platform/settings.ts';
+import { readSettings, type Settings, SetupError } from '../platform/settings.ts';
 import type { Account } from '../providers/accounts.ts';
 import { type OpenApp, openApp } from '../server/open-app.ts';
 import type { App } from '../write/app.ts';
@@ -26,8 +27,20 @@ export function localeOf({ lang }: { lang: string }): Locale {
   return lang === 'en' ? 'EN' : 'VI';
 }
 
-export async function withApp(action: (app: App, opened: OpenApp) => Promise<void>): Promise<void> {
-  const opened = await openApp(readSettings(process.env));
+/** Only a command that sets a shop up may make the private database. An audit of a mistyped folder must not pass. */
+export function commandSettings(mayCreate: boolean): Settings {
+  const settings = readSettings(process.env);
+  if (mayCreate || settings.databaseUrl || hasCluster(settings.dataDir)) return settings;
+  throw new SetupError(
+    `There is no database in ${settings.dataDir}. Set CHOT_DATA_DIR or DATABASE_URL, or make one with \`chot serve\` or \`chot store create\`.`,
+  );
+}
+
+export async function withApp(
+  action: (app: App, opened: OpenApp) => Promise<void>,
+  { mayCreate = false } = {},
+): Promise<void> {
+  const opened = await openApp(commandSettings(mayCreate));
   await action(opened.app, opened).finally(opened.close);
 }
 

@@ -32,7 +32,9 @@ addBackupCommands(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  const expected = error instanceof SetupError || error instanceof Refusal || error instanceof SheetError;
-  console.error(expected ? `chot: ${error.message}` : error);
+  const { message, syscall } = error as NodeJS.ErrnoException;
+  // The system's own refusals, such as of a missing folder, name their cause and their path.
+  const expected = syscall || [SetupError, Refusal, SheetError].some((kind) => error instanceof kind);
+  console.error(expected ? `chot: ${message}` : error);
   process.exitCode = 1;
 }

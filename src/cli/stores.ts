@@ -39,7 +39,9 @@ export function addStoreCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action((name: string, options: Output & { sandbox?: boolean }) => {
       const settings = parseInput(storeSettingsInput.extend({ name: nameRule }), { ...options, name });
-      return withApp(async ({ db }) => print(await createStore(db, options.sandbox ?? false, settings), options));
+      return withApp(async ({ db }) => print(await createStore(db, options.sandbox ?? false, settings), options), {
+        mayCreate: true,
+      });
     });
   store
     .command('list')

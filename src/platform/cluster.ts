@@ -26,6 +26,11 @@ interface Secrets {
 
 const START_TIMEOUT_MS = 120_000;
 
+/** True from the moment that another command begins to make it. */
+export function hasCluster(dataDir: string): boolean {
+  return fs.existsSync(join(dataDir, 'postgres'));
+}
+
 export async function joinCluster(dataDir: string, log: Log): Promise<Cluster> {
   fs.mkdirSync(join(dataDir, 'postgres'), { recursive: true, mode: 0o700 });
   let leaving = false;

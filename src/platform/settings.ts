@@ -12,7 +12,14 @@ const ms = (seconds: number): z.ZodType<number> =>
     .default(seconds)
     .transform((value) => Math.ceil(value * 1000));
 const port = z.coerce.number().int().min(0).max(65_535);
-const postgresUrl = z.string().regex(/^postgres(ql)?:\/\//, 'must start with postgresql://');
+const postgresUrl = z
+  .string()
+  .regex(/^postgres(ql)?:\/\//, 'must start with postgresql://')
+  .refine(
+    // An address of a Unix socket has no host.
+    (url) => URL.canParse(url.replace('@/', '@socket/')) && !url.includes('#'),
+    'is not a URL. In a password, write # as %23, / as %2F and ? as %3F',
+  );
 
 const environment = z
   .object({

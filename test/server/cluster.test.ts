@@ -66,6 +66,7 @@ test.runIf(findBinaries())(
     const file = join(folder, 'shop.dump');
     expect(await chot(['backup', file], env)).toMatchObject({ code: 0, stderr: '' });
     expect(statSync(file).mode & 0o077).toBe(0);
+    expect((await chot(['backup', join(folder, 'no', 'shop.dump')], env)).stderr).toMatch(/^chot: ENOENT.*\n$/);
     expect((await chot(['restore', file], env)).stderr).toContain('not empty');
     expect(await server.stop()).toBe(0);
     expect(existsSync(pidFile(env))).toBe(false);
@@ -90,6 +91,8 @@ test.each([
   [{ PORT: 'eighty' }, 'PORT'],
   [{ CHOT_SECRET_KEY: 'short' }, 'CHOT_SECRET_KEY: must be 32 bytes'],
   [{ DATABASE_URL: 'mysql://localhost/shop' }, 'DATABASE_URL: must start with postgresql://'],
+  [{ DATABASE_URL: 'postgresql://chot:a#b@localhost/shop' }, 'DATABASE_URL: is not a URL'],
+  [{ CHOT_DATA_DIR: join(folder, 'typo') }, 'There is no database in'],
 ])('a bad setting is named: %o', async (env, message) => {
   expect(await chot(['audit'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
 });
