@@ -1,4 +1,5 @@
 import type { Component, Modifier } from '../model/order.ts';
+import { invalid, type Path, Refusal } from '../model/refusal.ts';
 import { BY_ID, type Source } from '../platform/rows.ts';
 
 export interface Product {
@@ -46,3 +47,15 @@ export const offers: Source<Offer> = {
        FROM jsonb_array_elements(r."components") c) END AS parts
     FROM "Product" r WHERE ${BY_ID}) offer`,
 };
+
+/** Refuses to sell more of a product that is archived or sold out. */
+export function requireOnSale(offer: Offer, requested: number, field: Path): void {
+  if (offer.archived)
+    throw invalid(field, `${offer.name} is off the menu.`, `${offer.name} đã ngừng bán.`, 'WRONG_STATE');
+  const gone = offer.soldOut ? offer : offer.parts?.find((part) => part.soldOut);
+  if (!gone) return;
+  throw new Refusal('OUT_OF_STOCK', `${gone.name} is sold out.`, `${gone.name} đã hết.`, {
+    field,
+    shortages: [{ productId: gone.id, requested, available: 0 }],
+  });
+}

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { chooseModifiers } from '../catalog/modifiers.ts';
-import { offers } from '../catalog/product.ts';
+import { offers, requireOnSale } from '../catalog/product.ts';
 import { newId } from '../model/id.ts';
 import { approval, exactlyOne, id, money, name, note, optional, percent, quantity } from '../model/input.ts';
 import { requireCountable, withLine } from '../model/lines.ts';
 import { sum } from '../model/money.ts';
 import { type Line, requireStatus } from '../model/order.ts';
 import { gross, repriced } from '../model/pricing.ts';
-import { found, invalid, Refusal } from '../model/refusal.ts';
+import { found, invalid } from '../model/refusal.ts';
 import type { Command } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
 import { checkDiscount, checkTotalDiscount, discountInput } from './discounts.ts';
@@ -53,15 +53,7 @@ function customGoods(work: Work, custom: z.output<typeof customItem>, input: Inp
 
 function menuGoods(work: Work, productId: string, input: Input): Goods {
   const offer = found(work.get(offers, productId), 'productId');
-  if (offer.archived)
-    throw invalid(['productId'], `${offer.name} is off the menu.`, `${offer.name} đã ngừng bán.`, 'WRONG_STATE');
-  const gone = offer.soldOut ? offer : offer.parts?.find((part) => part.soldOut);
-  if (gone) {
-    throw new Refusal('OUT_OF_STOCK', `${gone.name} is sold out.`, `${gone.name} đã hết.`, {
-      field: ['productId'],
-      shortages: [{ productId: gone.id, requested: input.quantity, available: 0 }],
-    });
-  }
+  requireOnSale(offer, input.quantity, ['productId']);
   const modifiers = chooseModifiers(offer, input.modifierIds ?? []);
   return {
     productId,

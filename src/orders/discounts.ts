@@ -51,9 +51,10 @@ export function checkStretch(actor: Actor, discount: Discount | null, was: numbe
   if (stretched && isLarge(actor, discountOn(base, discount), base)) requireDiscountApproval(actor);
 }
 
-/** An amount was allowed for the items that it was given on, so it goes with the last of them. */
-export function discountKept({ discount }: Order, lines: readonly Line[]): Discount | null {
-  return lines.length === 0 && discount && 'amount' in discount ? null : discount;
+/** An amount, or a percent that takes a manager, was allowed for certain items. It goes with the last of them. */
+export function discountKept({ store }: Actor, { discount }: Order, lines: readonly Line[]): Discount | null {
+  if (!discount || lines.length > 0) return discount;
+  return 'amount' in discount || (store.hasStaff && discount.rate > store.discountApprovalRate) ? null : discount;
 }
 
 /** Small discounts can be stacked into a large one, and an amount grows large when items leave. */

@@ -81,7 +81,8 @@ export function splitOrder(input: z.output<typeof splitOrderInput>): Command {
         sum(lines, (line) => gross(line) - discountOn(gross(line), line.discount));
       const hands = shareDiscount(order.discount, dealLines(order, parts), worth).map(([lines, discount]) => ({
         lines,
-        discount,
+        // An emptied source is what the table's next guests will get.
+        discount: lines.length > 0 ? discount : null,
       }));
 
       const created = parts.map(({ tableId }, index) => {

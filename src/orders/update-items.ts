@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { offers, requireOnSale } from '../catalog/product.ts';
 import { noteForKitchen, voidInput, voidSent } from '../kitchen/voids.ts';
 import { distinct, id, note, optional, quantityChange } from '../model/input.ts';
 import { mergeLines, requireCountable } from '../model/lines.ts';
@@ -39,6 +40,8 @@ function edited(work: Work, line: Line, change: z.output<typeof itemChange>, at:
     throw invalid([...at, 'quantityChange'], `the line has only ${left}.`, `dòng này chỉ còn ${left}.`);
   }
   requireCountable(line, quantity, [...at, 'quantityChange']);
+  if (line.productId && quantity > line.quantity)
+    requireOnSale(found(work.get(offers, line.productId)), quantity - line.quantity, [...at, 'quantityChange']);
   const next = {
     ...line,
     quantity,
@@ -52,8 +55,14 @@ function edited(work: Work, line: Line, change: z.output<typeof itemChange>, at:
 }
 
 export function updateItems(input: z.output<typeof updateItemsInput>): Command {
+  const growing = new Set(
+    input.changes.flatMap(({ itemId, quantityChange }) => ((quantityChange ?? 0) > 0 ? itemId : [])),
+  );
   return orderCommand('updateItems', input, {
-    needs: (order) => (input.restock ? [lineStock(order)] : []),
+    needs: (order) => [
+      [offers, order.lines.flatMap(({ id, productId }) => (growing.has(id) && productId) || [])],
+      ...(input.restock ? [lineStock(order)] : []),
+    ],
     decide(work, order) {
       requireStatus(order, 'DRAFT');
       const lines = new Map(order.lines.map((line) => [line.id, line]));
@@ -71,7 +80,7 @@ export function updateItems(input: z.output<typeof updateItemsInput>): Command {
       });
       const kitchenNotices = [...order.kitchenNotices, ...notices];
       const left = mergeLines([...lines.values()]);
-      const changed = repriced(order, { lines: left, discount: discountKept(order, left), kitchenNotices });
+      const changed = repriced(order, { lines: left, discount: discountKept(work, order, left), kitchenNotices });
       const discountGiven = input.changes.some(({ discount }) => discount);
       checkTotalDiscount(work, order, changed, discountGiven);
       work.save(changed, { items, note: input.reason });
@@ -88,7 +97,7 @@ export function clearItems(input: z.output<typeof clearItemsInput>): Command {
       requireVersion(requireStatus(order, 'DRAFT'), input.expectedVersion);
       const voids = order.lines.flatMap((line) => voidSent(work, order, line, line.sent, input));
       const kitchenNotices = [...order.kitchenNotices, ...voids];
-      work.save(repriced(order, { lines: [], discount: discountKept(order, []), kitchenNotices }), {
+      work.save(repriced(order, { lines: [], discount: discountKept(work, order, []), kitchenNotices }), {
         items: order.lines.map(({ name, quantity }) => ({ name, quantity: -quantity })),
         note: input.reason,
       });

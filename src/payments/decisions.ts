@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { assetAccount, drawer, openShiftId, post } from '../ledger/posting.ts';
 import { id, idempotencyKey, note, reason } from '../model/input.ts';
 import { cashRounding } from '../model/money.ts';
-import { requireStatus } from '../model/order.ts';
+import { requireStatus, requireVersion } from '../model/order.ts';
 import {
   balance,
   claims,
@@ -16,7 +16,7 @@ import {
 import { invalid, Refusal } from '../model/refusal.ts';
 import type { Report } from '../model/report.ts';
 import { complete, paying } from '../orders/lifecycle.ts';
-import { heldStock, orderCommand, orderInput } from '../orders/order-command.ts';
+import { expectedVersion, heldStock, orderCommand, orderInput } from '../orders/order-command.ts';
 import type { Source } from '../platform/rows.ts';
 import type { Command } from '../write/command.ts';
 import { COUNTER_METHODS, paymentMethod, tenderOf } from './open.ts';
@@ -69,13 +69,13 @@ export function decideRefund(input: z.output<typeof settleRefundInput>, ref: Pay
   return { ...command, input, decide: (work) => ({ ...command.decide(work), refundIds: [input.refundId] }) };
 }
 
-export const writeOffOrderInput = orderInput.extend({ reason });
+export const writeOffOrderInput = orderInput.extend({ expectedVersion, reason });
 
 export function writeOffOrder(input: z.output<typeof writeOffOrderInput>): Command {
   return orderCommand('writeOffOrder', input, {
     needs: (order) => [heldStock(order)],
     decide(work, order) {
-      const [claim] = claims(requireStatus(order, 'PROCESSING'));
+      const [claim] = claims(requireVersion(requireStatus(order, 'PROCESSING'), input.expectedVersion));
       if (claim) throw paymentInProgress(claim);
       work.save(complete(work, paying(order), input.reason), { amount: balance(order), note: input.reason });
     },

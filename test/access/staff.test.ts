@@ -163,6 +163,16 @@ describe('approval', () => {
     expect((await changing({ quantityChange }, { approval })).order.items[0].quantity).toBe(3);
   });
 
+  test.each(['clearItems', 'splitOrder'])('does not pass to the next guests after %s', async (name) => {
+    const { shop, till, approval } = await staffed();
+    const { id: orderId, items } = await shop.draft([100_000]);
+    await till.do('updateOrder', { orderId, discount: { percent: 50 }, approval });
+    const parts = name === 'splitOrder' ? [{ items: [{ itemId: items[0].id, quantity: 1 }] }] : undefined;
+    await till.do(name, { orderId, parts });
+    const { order } = await till.do('addItem', { orderId, custom: { name: 'Món', unitPrice: 80_000 }, quantity: 1 });
+    expect(order.total).toBe(80_000);
+  });
+
   test('is never asked for in a shop with no staff', async () => {
     const shop = await server.shop();
     const { id: orderId } = await shop.draft([100_000]);

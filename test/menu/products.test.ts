@@ -59,7 +59,12 @@ describe('a combo', () => {
     await shop.do('setSoldOut', { productId: coffee.id, soldOut: true });
     for (const product of [coffee, combo]) expect(await add(product)).toBeRefused('OUT_OF_STOCK', 'productId');
     await shop.do('setSoldOut', { productId: coffee.id, soldOut: false });
-    expect((await add(combo)).order.items).toHaveLength(1);
+    const [{ id: itemId }] = (await add(combo)).order.items;
+
+    const change = (quantityChange) => shop.try('updateItems', { orderId, changes: [{ itemId, quantityChange }] });
+    await shop.do('setSoldOut', { productId: coffee.id, soldOut: true });
+    expect(await change(1)).toBeRefused('OUT_OF_STOCK');
+    expect((await change(-1)).order.items).toEqual([]);
   });
 
   test('cannot contain a combo, from either end', async () => {

@@ -194,6 +194,8 @@ describe('a manager', () => {
     const { payment } = await shop.pay(order, 'PAYOS');
     expect(await shop.try('writeOffOrder', { orderId: order.id, reason })).toBeRefused('PAYMENT_IN_PROGRESS');
     await shop.do('cancelPayment', { paymentId: payment.id });
+    const stale = { orderId: order.id, expectedVersion: order.version, reason };
+    expect(await shop.try('writeOffOrder', stale)).toBeRefused('ORDER_CHANGED');
     const { order: closed } = await shop.do('writeOffOrder', { orderId: order.id, reason });
     expect(closed).toMatchObject({ status: 'COMPLETED', writtenOff: 70_000, balance: 0, paymentState: 'PARTLY_PAID' });
     expect(await shop.stock(product)).toEqual({ available: 0, held: 0 });

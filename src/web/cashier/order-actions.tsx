@@ -135,7 +135,7 @@ const cancel: Action = async (order, title) => {
 
 const writeOff: Action = (order, title) =>
   askForm(title, `${title} · ${money(order.balance)}`, <ReasonField />, (entries) =>
-    act(WriteOffOrder, { orderId: order.id, reason: entries.text('reason') }),
+    act(WriteOffOrder, { orderId: order.id, expectedVersion: order.version, reason: entries.text('reason') }),
   );
 
 export async function showOrderActions(order: Order): Promise<void> {
