@@ -75,5 +75,6 @@ export function hasUnsent({ status, lines, kitchenNotices }: Order): boolean {
 
 /** A takeaway has no table, and is made once it is paid. Goods with no station come off the shelf. */
 export function sendPrepaid(scope: Scope, order: Order): Order {
-  return sendTickets(scope, order, (line) => order.tableIds.length === 0 && line.station !== null);
+  const prepaid = order.tableIds.length === 0 && order.writtenOff === 0;
+  return sendTickets(scope, order, (line) => prepaid && line.station !== null);
 }

@@ -88,10 +88,8 @@ export function addItem(input: Input): Command {
       requireCountable(line, quantity, ['quantity']);
       const { lines, lineId } = withLine(order.lines, line);
       const changed = repriced(order, { lines });
-      if (line.discount) {
-        checkDiscount(work, line.discount, gross(line), []);
-        checkTotalDiscount(work, order, changed, true);
-      }
+      checkDiscount(work, line.discount, gross(line), []);
+      if (line.discount || order.discount) checkTotalDiscount(work, order, changed, Boolean(line.discount));
       work.save(changed, { items: [{ name: line.name, quantity }] });
       return { itemId: lineId };
     },

@@ -63,7 +63,7 @@ export function blankOrder(work: Work): Order {
 }
 
 /** The id of a table's oldest DRAFT order. */
-export const draftAtTable: Source<string> = {
+const draftAtTable: Source<string> = {
   select: `SELECT to_json(r."id") FROM "SaleOrder" r
     WHERE r."closedAt" IS NULL AND r."tableIds" <> '{}' AND r."tableIds" @> ARRAY[k.id] AND r."status" = 'DRAFT'
     ORDER BY r."createdAt", r."id" LIMIT 1`,

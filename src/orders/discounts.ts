@@ -57,12 +57,13 @@ export function discountKept({ store }: Actor, { discount }: Order, lines: reado
   return 'amount' in discount || (store.hasStaff && discount.rate > store.discountApprovalRate) ? null : discount;
 }
 
-/** Small discounts can be stacked into a large one, and an amount grows large when items leave. */
+/** Small discounts can be stacked into a large one, a percent spreads to new items, and an amount grows as items leave. */
 export function checkTotalDiscount(actor: Actor, before: Order, after: Order, discountGiven: boolean): void {
   // Each line's discount may have rounded up by half a đồng.
   const large = (order: Order): boolean => isLarge(actor, order.discountTotal - order.lines.length, order.subtotal);
-  if (large(after) && (discountGiven || !large(before))) requireDiscountApproval(actor);
-  // A percent on the order is meant for all that the guests go on to order.
+  const added = after.subtotal - before.subtotal;
+  const spread = added > 0 && isLarge(actor, after.discountTotal - before.discountTotal - after.lines.length, added);
+  if (large(after) && (discountGiven || spread || !large(before))) requireDiscountApproval(actor);
   if (after.discount && 'amount' in after.discount)
     checkStretch(actor, after.discount, linesTotal(before.lines), linesTotal(after.lines));
 }

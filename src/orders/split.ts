@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { requireTable, tables } from '../catalog/tables.ts';
+import { sendTickets } from '../kitchen/tickets.ts';
 import { newId } from '../model/id.ts';
 import { distinct, id, optional, quantity } from '../model/input.ts';
 import { mergeLines, requireCountable } from '../model/lines.ts';
@@ -75,15 +76,19 @@ export function splitOrder(input: z.output<typeof splitOrderInput>): Command {
   return orderCommand('splitOrder', input, {
     locks: [[tables, parts.flatMap(({ tableId }) => tableId ?? [])]],
     needs: (_, work) => [counter(work)],
-    decide(work, order) {
-      requireStatus(order, 'DRAFT');
+    decide(work, stored) {
+      // Voids and notes that are waiting go now, since their dishes may be about to leave.
+      const order = sendTickets(work, requireStatus(stored, 'DRAFT'), () => false);
       const worth = (lines: Line[]): number =>
         sum(lines, (line) => gross(line) - discountOn(gross(line), line.discount));
-      const hands = shareDiscount(order.discount, dealLines(order, parts), worth).map(([lines, discount]) => ({
-        lines,
-        // An emptied source is what the table's next guests will get.
-        discount: lines.length > 0 ? discount : null,
-      }));
+      const hands: Partial<Order>[] = shareDiscount(order.discount, dealLines(order, parts), worth).map(
+        ([lines, discount]) => ({ lines, discount }),
+      );
+      // An emptied source is what the table's next guests will get.
+      if (hands[0]?.lines?.length === 0) {
+        hands[0] = { lines: [], discount: null, note: null, buyer: null };
+        hands[1] = { ...hands[1], note: order.note, buyer: order.buyer };
+      }
 
       const created = parts.map(({ tableId }, index) => {
         if (tableId) requireTable(work, tableId, ['parts', index, 'tableId']);

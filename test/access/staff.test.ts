@@ -131,6 +131,8 @@ describe('approval', () => {
     expect((await discounting(10)).order.total).toBe(90_000);
     expect((await discounting(20, { approval })).order.total).toBe(80_000);
     expect(await discounting(30)).toBeRefused('APPROVAL_REQUIRED');
+    const more = { orderId, custom: { name: 'Món', unitPrice: 500_000 }, quantity: 1 };
+    expect(await till.try('addItem', more)).toBeRefused('APPROVAL_REQUIRED');
   });
 
   test('cannot be avoided by stacking discounts, or by shrinking or emptying the order under one', async () => {
@@ -148,6 +150,7 @@ describe('approval', () => {
 
   test.each([
     ['a percent over more of the item', { line: { percent: 100 } }, 1],
+    ["an order's percent over more of it", { order: { percent: 50 } }, 1],
     ["a line's amount over less of it", { line: { amount: 100_000 } }, -1],
     ["an order's amount over less of it", { order: { amount: 100_000 } }, -1],
   ])('is needed again to stretch %s', async (_, discount, quantityChange) => {
