@@ -16,7 +16,6 @@ import { ipnInput } from '../payments/ipn.ts';
 import { PAYMENT_METHODS, startPaymentInput } from '../payments/open.ts';
 import type { PaymentRef } from '../payments/payment-command.ts';
 import { startPayment } from '../payments/start.ts';
-import { requireOwnTransactionId } from '../payments/transaction-id.ts';
 import { newestFirst, page } from '../platform/page.ts';
 import type { IpnReply } from '../providers/provider.ts';
 import { changeOn } from '../reports/receipt.ts';
@@ -178,11 +177,7 @@ mutation('settlePayment', {
   role: 'MANAGER',
   input: settlePaymentInput,
   payload: PaymentPayload,
-  async run(context, input) {
-    const payment = await located(context, input.paymentId);
-    await requireOwnTransactionId(context.db, context.storeId, input);
-    return context.write(settlePayment(input, payment));
-  },
+  run: async (context, input) => context.write(settlePayment(input, await located(context, input.paymentId))),
 });
 
 mutation('correctPayment', {

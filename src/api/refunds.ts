@@ -11,7 +11,7 @@ import { REFUND_STATES } from '../model/states.ts';
 import type { Who } from '../model/store.ts';
 import { decideRefund, settleRefundInput } from '../payments/decisions.ts';
 import { openRefunds, refundOrderInput } from '../payments/open-refund.ts';
-import { withRefundsSent } from '../payments/refund.ts';
+import { askForNumbers, withRefundsSent } from '../payments/refund.ts';
 import { resolveDiscrepancy, resolveDiscrepancyInput } from '../payments/resolve.ts';
 import { newestFirst, page } from '../platform/page.ts';
 import { access, builder, enumOf } from './builder.ts';
@@ -54,8 +54,9 @@ mutation('refundOrder', {
   role: 'CASHIER',
   input: refundOrderInput,
   payload: RefundOrderPayload,
-  run({ app, session }, input) {
+  async run({ app, session }, input) {
     if (!session.store.hasStaff && session.role !== 'MANAGER') throw forbidden('MANAGER');
+    if (!input.inCash) await askForNumbers(app, session, input.orderId);
     return withRefundsSent(app, session, (accounts) => openRefunds(input, accounts, app.settings));
   },
 });
@@ -154,6 +155,8 @@ mutation('resolveDiscrepancy', {
   })),
   async run({ app, load, session, storeId }, input) {
     const where = found(await load.discrepancy(storeId, input.discrepancyId), 'discrepancyId');
+    if (input.resolution === 'REFUND' && !input.inCash && where.orderId)
+      await askForNumbers(app, session, where.orderId);
     return withRefundsSent(app, session, (accounts) => resolveDiscrepancy(input, where, accounts, app.settings));
   },
 });

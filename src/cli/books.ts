@@ -83,7 +83,7 @@ export function addBookCommands(program: Command): void {
     .option('--fee-column <header>', 'the column with the fee')
     .option('--status-column <header>', 'the column that says whether a row was paid')
     .option('--paid-status <text>', 'a status that means paid; may be repeated', collect)
-    .option('--from <day>', 'the first day covered, as 2027-01-31; by default that of the earliest payment named')
+    .option('--from <day>', 'the first day covered, as 2027-01-31; by default that of the earliest match')
     .option('--to <day>', 'the last day covered')
     .option(...JSON_OPTION)
     .action(async (file: string, options: Output & StatementColumns & { account: string }) => {

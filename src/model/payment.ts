@@ -97,11 +97,11 @@ export function standing(payment: Payment): number {
   return payment.received - payment.missing;
 }
 
-/** Money that never came cannot go back. It comes out of what is owed first. */
+/** Money that never came cannot go back. It comes out of what is on the order first. */
 export function refundableOn(payment: Payment): { owed: number; applied: number } {
   if (isOpen(payment)) return { owed: 0, applied: 0 };
-  const owed = unclaimedOn(payment) - payment.lost;
-  return { owed: Math.max(0, owed), applied: Math.max(0, payment.applied + Math.min(0, owed)) };
+  const applied = payment.applied - payment.lost;
+  return { owed: Math.max(0, unclaimedOn(payment) + Math.min(0, applied)), applied: Math.max(0, applied) };
 }
 
 export function paid(order: Order): number {

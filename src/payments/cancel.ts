@@ -6,8 +6,7 @@ import type { Account } from '../providers/accounts.ts';
 import type { App } from '../write/app.ts';
 import type { Outcome } from '../write/command.ts';
 import { attemptOf } from './attempt.ts';
-import { lookUpPayment } from './look-up.ts';
-import { claimNow } from './lookup-schedule.ts';
+import { lookUpNow } from './look-up.ts';
 import { hear, onPayment, paymentInput } from './payment-command.ts';
 import { followUp } from './sending.ts';
 
@@ -40,7 +39,6 @@ export async function cancelPayment(
       hear('providerAnswer', payment, () => ({ source: 'LOOKUP', report })),
     );
   }
-  const claim = await claimNow(app, payment.id);
-  if (claim) await lookUpPayment(app, claim).catch((err) => app.log.warn({ err }, 'could not record a look-up'));
+  await lookUpNow(app, payment.id);
   return { ...asked, orders: new Map() };
 }

@@ -18,6 +18,7 @@ import type { Report } from '../model/report.ts';
 import { complete, paying } from '../orders/lifecycle.ts';
 import { expectedVersion, heldStock, orderCommand, orderInput } from '../orders/order-command.ts';
 import type { Source } from '../platform/rows.ts';
+import { announceSale } from '../webhooks/payloads.ts';
 import type { Command } from '../write/command.ts';
 import { COUNTER_METHODS, paymentMethod, tenderOf } from './open.ts';
 import { onPayment, type PaymentRef, paymentInput } from './payment-command.ts';
@@ -31,11 +32,7 @@ function requireOpen(movement: Payment | Refund): void {
 
 const succeeded = z.boolean().describe('What the provider says, having been asked.');
 
-export const settlePaymentInput = paymentInput.extend({
-  succeeded,
-  transactionId: note(100).describe("The provider's own number for the payment, which a refund through it needs."),
-  reason,
-});
+export const settlePaymentInput = paymentInput.extend({ succeeded, reason });
 
 export function settlePayment(input: z.output<typeof settlePaymentInput>, ref: PaymentRef): Command {
   const code = input.reason;
@@ -44,7 +41,7 @@ export function settlePayment(input: z.output<typeof settlePaymentInput>, ref: P
     decide(work, order, payment) {
       requireOpen(payment);
       const report: Report = input.succeeded
-        ? { state: 'paid', total: payment.amount, transactionId: input.transactionId ?? undefined, code }
+        ? { state: 'paid', total: payment.amount, code }
         : { state: 'failed', code };
       return settle(work, order, payment, { source: 'MANAGER', report });
     },
@@ -92,7 +89,7 @@ export const correctPaymentInput = paymentInput.extend({
 /** The id of the shift that was open when a payment was taken. */
 const shiftOfPayment: Source<string> = {
   select: `SELECT to_json(s."id") FROM "Payment" p JOIN "Shift" s ON s."storeId" = p."storeId"
-    WHERE p."id" = k.id AND s."openedAt" <= p."createdAt" AND coalesce(s."closedAt" >= p."createdAt", true)
+    WHERE p."id" = k.id AND (s."openedAt", s."id") < (p."createdAt", p."id") AND coalesce(s."closedAt" >= p."createdAt", true)
     ORDER BY s."id" DESC LIMIT 1`,
 };
 
@@ -136,7 +133,9 @@ export function correctPayment(input: z.output<typeof correctPaymentInput>, ref:
         ['cash', explained],
         ['cash-over-short', -explained],
       ]);
-      return withPayment(order, right);
+      const corrected = withPayment(order, right);
+      if (order.status === 'COMPLETED') announceSale(work, 'order.updated', corrected);
+      return corrected;
     },
   });
   return { ...command, input };

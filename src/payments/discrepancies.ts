@@ -6,7 +6,7 @@ import {
   type Resolution,
 } from '../model/discrepancy.ts';
 import { newId } from '../model/id.ts';
-import { owedOn, type Payment, put } from '../model/payment.ts';
+import { owedOn, type Payment, put, type Refund } from '../model/payment.ts';
 import type { Scope } from '../platform/rows.ts';
 import { announceDiscrepancy } from '../webhooks/payloads.ts';
 
@@ -75,4 +75,9 @@ export function unflag(scope: Scope, payment: Payment, overtaken: (discrepancy: 
   return payment.discrepancies
     .filter((discrepancy) => !discrepancy.resolvedAt && overtaken(discrepancy))
     .reduce((next, discrepancy) => withDiscrepancy(next, resolved(scope, discrepancy, 'SETTLED', null)), payment);
+}
+
+/** The refund that it is about, if it is about one. */
+export function refundOf(payment: Payment, { key }: Discrepancy): Refund | undefined {
+  return payment.refunds.find(({ id }) => key.endsWith(id));
 }

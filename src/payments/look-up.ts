@@ -7,7 +7,7 @@ import type { App } from '../write/app.ts';
 import { resultOf } from '../write/command.ts';
 import { attemptOf } from './attempt.ts';
 import { notFoundIsCertain } from './deadlines.ts';
-import { type Claim, claimDue, reschedule, type Table } from './lookup-schedule.ts';
+import { type Claim, claimDue, claimNow, reschedule, type Table } from './lookup-schedule.ts';
 import { hear } from './payment-command.ts';
 import type { Word } from './settle.ts';
 import { hearRefund, refundAttemptOf } from './settle-refund.ts';
@@ -39,8 +39,14 @@ export async function askProvider(
   return report;
 }
 
-export async function lookUpPayment(app: App, claim: Claim): Promise<void> {
+async function lookUpPayment(app: App, claim: Claim): Promise<void> {
   await reschedule(app, 'Payment', claim, (await askProvider(app, claim)).code);
+}
+
+/** For a person who is waiting. It does nothing while the provider's rate limit forbids a look-up. */
+export async function lookUpNow(app: App, paymentId: string): Promise<void> {
+  const claim = await claimNow(app, paymentId);
+  if (claim) await lookUpPayment(app, claim).catch((err) => app.log.warn({ err }, 'could not record a look-up'));
 }
 
 async function lookUpRefund(app: App, claim: Claim): Promise<void> {

@@ -31,7 +31,7 @@ function claim(app: App, table: Table, which: Prisma.Sql, limit: number): Promis
       SELECT m."id", p."id" AS "paymentId", p."accountId", a."lookupGapSeconds" AS gap
       FROM ${name} m JOIN "Payment" p ON p."id" = m.${raw(table === 'Payment' ? '"id"' : '"paymentId"')}
       JOIN "ProviderAccount" a ON a."id" = p."accountId"
-      WHERE m."settledAt" IS NULL AND ${which}
+      WHERE ${which}
         AND coalesce(m."lookedUpAt" + make_interval(secs => a."lookupGapSeconds") <= ${now}, true)
       ORDER BY m."lookupAt" LIMIT ${limit} FOR NO KEY UPDATE OF m SKIP LOCKED)
     UPDATE ${name} m SET "lookedUpAt" = ${now}, "lookups" = coalesce("lookups", 0) + 1,
@@ -42,7 +42,12 @@ function claim(app: App, table: Table, which: Prisma.Sql, limit: number): Promis
 }
 
 export function claimDue(app: App, table: Table, method: string, limit: number): Promise<Claim[]> {
-  return claim(app, table, sql`m."method" = ${method} AND m."lookupAt" <= ${new Date()}`, limit);
+  return claim(
+    app,
+    table,
+    sql`m."settledAt" IS NULL AND m."method" = ${method} AND m."lookupAt" <= ${new Date()}`,
+    limit,
+  );
 }
 
 /** Ahead of its time, but still within the provider's rate limit. */

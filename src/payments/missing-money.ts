@@ -19,7 +19,7 @@ export function withFee(scope: Scope, payment: Payment, fee: number, memo: strin
  * Takes money off the provider's receivable, as a loss or as no longer owed; negative figures put it back. A provider
  * charges nothing for money that it never had, so the fee follows.
  */
-function takeOut(scope: Scope, payment: Payment, lost: number, notOwed: number, memo: string): Payment {
+export function takeOut(scope: Scope, payment: Payment, lost: number, notOwed: number, memo: string): Payment {
   const amount = lost + notOwed;
   const legs: Leg[] = [
     ['losses', lost],
@@ -35,10 +35,6 @@ function takeOut(scope: Scope, payment: Payment, lost: number, notOwed: number, 
   };
   const change = feeOn(next, standing(next)) - feeOn(payment, standing(payment));
   return withFee(scope, next, standing(next) && Math.max(0, payment.fee + change), memo);
-}
-
-export function bookLoss(scope: Scope, payment: Payment, amount: number, memo: string): Payment {
-  return takeOut(scope, payment, amount, 0, memo);
 }
 
 /** Nobody is owed money that never came. If it was already booked as a loss, it is no loss either. */

@@ -1,6 +1,7 @@
 // Commits the intent to refund. What is paid by hand is settled at once.
 import { z } from 'zod';
 import { requireApproval } from '../access/approval.ts';
+import { voidRestocked } from '../kitchen/voids.ts';
 import { drawer } from '../ledger/posting.ts';
 import { newId } from '../model/id.ts';
 import { approval, exactlyOne, id, optional, positiveMoney, reason } from '../model/input.ts';
@@ -43,6 +44,8 @@ export interface RefundTerms {
   inCash?: boolean | null;
   accounts: Account[];
   timing: Timing;
+  /** The reference under which the provider has already made it. */
+  madeAs?: string | null;
 }
 
 /** Starts a refund of money that is already owed on the payment. */
@@ -54,7 +57,7 @@ export function addRefund(
   terms: RefundTerms,
 ): { order: Order; refundId: string } {
   const method = terms.inCash ? 'CASH' : payment.method;
-  const account = terms.inCash ? undefined : terms.accounts.find(({ id }) => id === payment.accountId);
+  const account = terms.inCash || terms.madeAs ? undefined : terms.accounts.find(({ id }) => id === payment.accountId);
   const refund: Refund = {
     id: newId(),
     storeId: order.storeId,
@@ -66,7 +69,7 @@ export function addRefund(
     amount,
     rounding: payoutRounding(work, method, amount),
     reason: terms.reason,
-    refundRef: null,
+    refundRef: terms.madeAs ?? null,
     createdAt: work.at,
     settledAt: null,
     ...NOT_SENT,
@@ -75,11 +78,11 @@ export function addRefund(
   if (wire) {
     requireInRange(method, amount, wire.range);
     if (payment.transactionId === null) {
-      const english = `${method} has not given its number for this payment, so it can only be refunded in cash.`;
+      const english = `${method} has not confirmed this payment. Try again later, or refund it in cash.`;
       throw invalid(
         ['inCash'],
         english,
-        `chưa có mã giao dịch của ${method}, chỉ hoàn được bằng tiền mặt.`,
+        `${method} chưa xác nhận khoản này. Hãy thử lại sau hoặc hoàn bằng tiền mặt.`,
         'METHOD_UNAVAILABLE',
       );
     }
@@ -140,6 +143,7 @@ export function openRefunds(input: RefundOrderInput, accounts: Account[], timing
         order = added.order;
         return added.refundId;
       });
+      if (input.restock) order = voidRestocked(work, stored, order, reason);
       const returned = returnedBetween(stored, order);
       announceReturn(work, order, returned, { reason, refundIds });
       work.save(order, { amount, note: reason, items: movedItems(returned.lines, -1) });

@@ -1,40 +1,30 @@
 import pLimit from 'p-limit';
 import type { DiscrepancyKind } from '../model/discrepancy.ts';
-import { withPayment } from '../model/payment.ts';
+import type { PaymentStatus } from '../model/states.ts';
 import { businessDay, type Day, spanAround } from '../model/time.ts';
 import type { Account } from '../providers/accounts.ts';
 import type { App } from '../write/app.ts';
-import { type Command, resultOf } from '../write/command.ts';
-import { type Finding, flagOnce, unflag } from './discrepancies.ts';
-import { onPayment } from './payment-command.ts';
+import { resultOf } from '../write/command.ts';
+import { type Difference, recordDifference, recordListed } from './differences.ts';
 import type { Statement } from './statement.ts';
-import { flagStray, strayKey, strays } from './strays.ts';
 
 /** Providers cut their statements at midnight in Vietnam, whatever the store's own day is. */
 const STATEMENT_CALENDAR = { timeZone: 'Asia/Ho_Chi_Minh', dayCutoffHour: 0 };
-
-export interface Difference {
-  kind: DiscrepancyKind;
-  txnRef: string;
-  paymentId: string | null;
-  ours: number;
-  theirs: number;
-  /** False if an earlier run recorded it. */
-  isNew: boolean;
-}
 
 export interface Reconciliation {
   from: Day | null;
   to: Day | null;
   matched: number;
   skipped: number;
-  differences: Difference[];
+  /** `isNew` is false if an earlier run recorded it. */
+  differences: (Difference & { isNew: boolean })[];
 }
 
 interface Booked {
   id: string;
   orderId: string;
   txnRef: string;
+  status: PaymentStatus;
   standing: number;
   fee: number;
   createdAt: Date;
@@ -47,53 +37,18 @@ function dayOf(time: Date): Day {
 
 /**
  * The days that a statement certainly covers. Money moves after a payment starts and before we hear of it, so one that
- * spans midnight must not bring in a whole day that the statement lacks.
+ * spans midnight must not bring in a whole day that the statement lacks. Nor must money that came late.
  */
-function daysCovered(named: Booked[]): [Day, Day] | [null, null] {
+function daysCovered(listed: Booked[], { lines }: Statement): [Day, Day] | [null, null] {
+  const named = listed.filter(
+    ({ status, txnRef, standing }) => status === 'PAID' && lines.get(txnRef)?.amount === standing,
+  );
   const [from] = named.flatMap(({ settledAt }) => (settledAt ? dayOf(settledAt) : [])).sort();
   const to = named
     .map(({ createdAt }) => dayOf(createdAt))
     .sort()
     .at(-1);
   return from && to && from <= to ? [from, to] : [null, null];
-}
-
-function record(
-  method: string,
-  { kind, txnRef, ours, theirs }: Omit<Difference, 'isNew'>,
-  payment?: Booked,
-): Command<{ news: boolean }> {
-  const finding: Finding = {
-    kind,
-    amount: Math.abs(theirs - ours),
-    evidence: { source: 'STATEMENT', code: `ours ${ours}`, amount: theirs },
-  };
-  // The same figure again is not news, but another figure is.
-  const subject = String(theirs);
-  if (payment) {
-    return onPayment('reconcile', payment, {
-      decide(work, order, stored) {
-        const next = flagOnce(work, stored, finding, subject);
-        return next === stored ? order : withPayment(order, next);
-      },
-    });
-  }
-  const stray = { method, txnRef, subject };
-  return {
-    name: 'reconcile',
-    needs: () => [[strays, [strayKey(kind, stray)]]],
-    decide: (work) => ({ news: flagStray(work, stray, finding) }),
-  };
-}
-
-/** Whatever an earlier statement lacked, this one has it. */
-function listed(payment: Booked): Command {
-  return onPayment('reconcile', payment, {
-    decide(work, order, stored) {
-      const next = unflag(work, stored, ({ kind }) => kind === 'MISSING_IN_STATEMENT');
-      return next === stored ? order : withPayment(order, next);
-    },
-  });
 }
 
 /** A chain's stores can share a merchant, whose statement then lists the payments of all of them. */
@@ -124,24 +79,31 @@ export async function reconcile(
   const refs = JSON.stringify([...statement.lines.keys()]);
   const elsewhere = await refsOfOtherStores(app, account, refs);
   const named = await app.db.$queryRaw<Booked[]>`
-    SELECT "id", "orderId", "txnRef", ("received" - "missing")::float8 AS standing, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
+    SELECT "id", "orderId", "txnRef", "status", ("received" - "missing")::float8 AS standing, "fee"::float8,
+      "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "accountId" = ANY (${accountIds}::uuid[])
       AND "txnRef" IN (SELECT json_array_elements_text(${refs}::json))`;
-  const [from, to] = period.from ? [period.from, period.to ?? period.from] : daysCovered(named);
+  const [from, to] = period.from ? [period.from, period.to ?? period.from] : daysCovered(named, statement);
   const [earliest, latest] = from && to ? spanAround(from, to) : [null, null];
   const around = await app.db.$queryRaw<Booked[]>`
-    SELECT "id", "orderId", "txnRef", ("received" - "missing")::float8 AS standing, "fee"::float8, "createdAt", "settledAt" FROM "Payment"
+    SELECT "id", "orderId", "txnRef", "status", ("received" - "missing")::float8 AS standing, "fee"::float8,
+      "createdAt", "settledAt" FROM "Payment"
     WHERE "storeId" = ${storeId}::uuid AND "method" = ${method} AND "accountId" = ANY (${accountIds}::uuid[])
       AND "accountId" IS NOT NULL AND "settledAt" BETWEEN ${earliest} AND ${latest} AND "received" > "missing"`;
   const unknown = await app.db.discrepancy.groupBy({
     by: ['txnRef'],
-    where: { storeId, method, kind: 'UNKNOWN_REFERENCE' },
+    where: {
+      storeId,
+      method,
+      kind: 'UNKNOWN_REFERENCE',
+      OR: [{ resolution: null }, { resolution: { not: 'DISMISS' } }],
+    },
     _sum: { amount: true },
   });
 
   const payments = new Map([...named, ...around].map((payment) => [payment.txnRef, payment]));
   const strayMoney = new Map(unknown.map(({ txnRef, _sum }) => [txnRef.toUpperCase(), Number(_sum.amount)]));
-  const found: Omit<Difference, 'isNew'>[] = [];
+  const found: Difference[] = [];
   const differs = (kind: DiscrepancyKind, txnRef: string, ours: number, theirs: number): void =>
     void found.push({ kind, txnRef, paymentId: payments.get(txnRef)?.id ?? null, ours, theirs });
 
@@ -164,14 +126,15 @@ export async function reconcile(
 
   const actor = await app.sessions.system(storeId);
   const limit = pLimit(200);
-  const lacked = await app.db.discrepancy.findMany({
-    where: { storeId, method, kind: 'MISSING_IN_STATEMENT', resolvedAt: null },
-    select: { txnRef: true },
+  const doubted = await app.db.discrepancy.groupBy({ by: ['txnRef'], where: { storeId, method, resolvedAt: null } });
+  await limit.map(doubted, async ({ txnRef }) => {
+    const [payment, line] = [payments.get(txnRef), statement.lines.get(txnRef)];
+    if (payment && line) resultOf(await app.write(actor, recordListed(payment, line.amount)));
   });
-  const turnedUp = lacked.flatMap(({ txnRef }) => (statement.lines.has(txnRef) && payments.get(txnRef)) || []);
-  await limit.map(turnedUp, async (payment) => resultOf(await app.write(actor, listed(payment))));
   const differences = await limit.map(found, async (difference) => {
-    const { news } = resultOf(await app.write(actor, record(method, difference, payments.get(difference.txnRef))));
+    const { news } = resultOf(
+      await app.write(actor, recordDifference(method, difference, payments.get(difference.txnRef))),
+    );
     return { ...difference, isNew: news };
   });
   return { from, to, matched, skipped: statement.skipped + elsewhere.size, differences };

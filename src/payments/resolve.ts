@@ -2,20 +2,18 @@ import { z } from 'zod';
 import { assetAccount, drawer, type Leg, post } from '../ledger/posting.ts';
 import { type Discrepancy, isOwed, RESOLUTIONS, type Resolution, statedIn } from '../model/discrepancy.ts';
 import { id, idempotencyKey, reason } from '../model/input.ts';
-import type { Order } from '../model/order.ts';
-import { isOpen, type Payment, paymentInProgress, standing, unclaimedOn, withPayment } from '../model/payment.ts';
+import { isOpen, type Payment, withPayment } from '../model/payment.ts';
 import { found, invalid, Refusal } from '../model/refusal.ts';
 import type { Account } from '../providers/accounts.ts';
 import type { Command } from '../write/command.ts';
-import type { Work } from '../write/work.ts';
+import { acceptFigure } from './accept-figure.ts';
 import type { Timing } from './deadlines.ts';
-import { resolved, unflagRepaid, withDiscrepancy } from './discrepancies.ts';
-import { bookFound, bookLoss, dismissOwed, withFee } from './missing-money.ts';
-import { addRefund, inCash, type RefundTerms } from './open-refund.ts';
+import { decideOwed } from './decide-owed.ts';
+import { refundOf, resolved, withDiscrepancy } from './discrepancies.ts';
+import { inCash } from './open-refund.ts';
 import { onPayment } from './payment-command.ts';
-import { settle } from './settle.ts';
 import { postPayout } from './settle-refund.ts';
-import { bookingNeeds, bookStray, strays } from './strays.ts';
+import { bookingNeeds, bookStray, requireNoLess, strays } from './strays.ts';
 
 export const resolveDiscrepancyInput = z.object({
   idempotencyKey,
@@ -41,47 +39,6 @@ function clearing(discrepancy: Discrepancy, resolution: Resolution, amount: numb
     ['owed', amount],
     [resolution === 'ACCEPT' ? 'other-income' : assetAccount(discrepancy), -amount],
   ];
-}
-
-/** Does as the manager says with owed money. Any part that was booked as a loss never came, and is dismissed. */
-function decideOwed(
-  work: Work,
-  order: Order,
-  stored: Payment,
-  discrepancy: Discrepancy,
-  terms: Input & RefundTerms,
-): Order {
-  // The rest of an open payment may still come, and then this money belongs on the order.
-  if (isOpen(stored)) throw paymentInProgress(stored);
-  const { resolution, reason: memo } = terms;
-  const owed = Math.min(discrepancy.amount, unclaimedOn(stored));
-  const wentThrough = resolution === 'DISMISS' && discrepancy.kind === 'REFUND_FAILED';
-  const doubted = resolution === 'DISMISS' ? owed : Math.min(owed, stored.lost);
-  const neverCame = wentThrough ? 0 : doubted;
-  const amount = owed - neverCame;
-  if (resolution === 'REFUND' && amount === 0 && owed > 0) {
-    const english = 'this money never came, and was booked as a loss. Dismiss it.';
-    throw invalid(['resolution'], english, 'khoản này không hề về và đã ghi là mất, hãy bỏ qua.', 'AMOUNT_TOO_HIGH');
-  }
-  const payment = dismissOwed(work, stored, neverCame, memo);
-  if (resolution === 'REFUND' && amount > 0) return addRefund(work, order, payment, amount, terms).order;
-  const subject = { orderId: order.id, paymentId: payment.id, memo };
-  post(work, wentThrough ? 'REFUND' : 'RESOLUTION', subject, clearing(discrepancy, resolution, amount));
-  return withPayment(order, unflagRepaid(work, { ...payment, cleared: payment.cleared + amount }));
-}
-
-/** Books the provider's figure in place of ours. */
-function acceptFigure(work: Work, order: Order, stored: Payment, discrepancy: Discrepancy, memo: string): Order {
-  const { kind } = discrepancy;
-  const figure = statedIn(discrepancy);
-  if (kind === 'STATEMENT_FEE') return withPayment(order, withFee(work, stored, figure, memo));
-  const excess = figure - standing(stored);
-  if (excess < 0)
-    return withPayment(order, kind === 'MISSING_IN_BOOKS' ? stored : bookLoss(work, stored, -excess, memo));
-  const payment = bookFound(work, stored, excess, { source: 'STATEMENT', code: memo, amount: figure });
-  const next = withPayment(order, payment);
-  const report = { state: 'paid', total: figure, code: memo } as const;
-  return figure > payment.received ? settle(work, next, payment, { source: 'STATEMENT', report }) : next;
 }
 
 function resolveOnPayment(
@@ -126,9 +83,8 @@ function resolveOnPayment(
 }
 
 /** Closing the reminder would hide something that is still open. */
-function requireDecided(payment: Payment, { key }: Discrepancy): void {
-  const subject = payment.refunds.find(({ id }) => key.endsWith(id)) ?? payment;
-  if (!isOpen(subject)) return;
+function requireDecided(payment: Payment, discrepancy: Discrepancy): void {
+  if (!isOpen(refundOf(payment, discrepancy) ?? payment)) return;
   throw new Refusal(
     'WRONG_STATE',
     'Check with the provider, then use settlePayment or settleRefund.',
@@ -151,6 +107,7 @@ function resolveStray(input: Input, { key, method, txnRef }: Located): Command {
       const discrepancy = checked(work.get(strays, key), input);
       const { amount } = discrepancy;
       const subject = { memo: `${txnRef}: ${reason}` };
+      if (resolution === 'ACCEPT' && !isOwed(discrepancy)) requireNoLess(work, booking, statedIn(discrepancy));
       work.set(strays, key, resolved(work, discrepancy, resolution, reason));
       if (resolution === 'REFUND')
         postPayout(work, subject, { method: input.inCash ? 'CASH' : method, tender: null }, amount);

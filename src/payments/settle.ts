@@ -54,9 +54,7 @@ function count(payment: Payment, { source, report }: Word): Payment {
   );
   const received = Math.max(payment.received, total, reported);
   const vouched = received - reported;
-  const given = ('transactionId' in report && report.transactionId) || null;
-  // A number that a manager typed gives way to the provider's own.
-  const transactionId = vouched < payment.vouched ? (given ?? payment.transactionId) : (payment.transactionId ?? given);
+  const transactionId = payment.transactionId ?? ('transactionId' in report ? (report.transactionId ?? null) : null);
   const debitReported = payment.debitReported || report.state === 'review';
   const same =
     transfers === payment.transfers &&

@@ -1,6 +1,7 @@
 // Money that a provider reports under a reference that is no payment of ours.
 import { assetAccount, post } from '../ledger/posting.ts';
 import type { Discrepancy, DiscrepancyKind } from '../model/discrepancy.ts';
+import { Refusal } from '../model/refusal.ts';
 import type { Need, Scope, Source } from '../platform/rows.ts';
 import { discrepancyRows } from '../write/order-rows.ts';
 import { type Finding, raised } from './discrepancies.ts';
@@ -26,7 +27,8 @@ const strayMoney: Source<StrayMoney> = {
   select: `SELECT json_build_object('booked', coalesce(sum(r."amount"), 0), 'notified',
       coalesce(sum((r."evidence"->0->>'amount')::bigint) FILTER (WHERE r."evidence"->0->>'source' = 'IPN'), 0))
     FROM "Discrepancy" r
-    WHERE r."storeId" = k."storeId" AND r."kind" = 'UNKNOWN_REFERENCE' AND upper(r."method" || '/' || r."txnRef") = upper(k.id)`,
+    WHERE r."storeId" = k."storeId" AND r."kind" = 'UNKNOWN_REFERENCE' AND r."resolution" IS DISTINCT FROM 'DISMISS'
+      AND upper(r."method" || '/' || r."txnRef") = upper(k.id)`,
   textIds: true,
 };
 
@@ -75,4 +77,14 @@ export function bookStray(scope: Scope, stray: Stray, evidence: Finding['evidenc
       ['owed', -amount],
     ]);
   }
+}
+
+/** What is booked under a reference is owed through discrepancies of its own, so a lower figure cannot replace it. */
+export function requireNoLess(scope: Scope, stray: Stray, figure: number): void {
+  if (figure >= (scope.get(strayMoney, referenceOf(stray)) as StrayMoney).booked) return;
+  throw new Refusal(
+    'WRONG_STATE',
+    `More than this is booked under ${stray.txnRef}. Dismiss its UNKNOWN_REFERENCE first.`,
+    `Sổ đang ghi nhiều hơn cho mã ${stray.txnRef}. Hãy bỏ qua sai lệch mã lạ của nó trước.`,
+  );
 }

@@ -90,7 +90,7 @@ const CHECKS: [promise: Breach['promise'], rule: string, sql: string][] = [
          -sum("amount") FILTER (WHERE "account" = 'owed') AS owed, sum("amount") FILTER (WHERE "account" = 'fees') AS fees
        FROM "LedgerEntry" WHERE "paymentId" IS NOT NULL GROUP BY 1) e ON e."paymentId" = p."id"
      WHERE coalesce(e.received, 0) <> p."received" + p."rounding" OR coalesce(e.fees, 0) <> p."fee"
-       OR coalesce(e.refunded, 0) - coalesce(r.done, 0) NOT BETWEEN 0 AND p."cleared"
+       OR coalesce(e.refunded, 0) <> coalesce(r.done, 0)
        OR coalesce(e.owed, 0) <> p."received" - p."applied" - p."cleared" - coalesce(r.done, 0)
        OR coalesce(e.missing, 0) <> p."missing" OR coalesce(e.lost, 0) <> p."lost"
        OR coalesce(e.owed, 0) < coalesce(r.open, 0)

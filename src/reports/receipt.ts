@@ -17,6 +17,10 @@ export interface Receipt {
   change: number;
 }
 
+function handedBack(payment: Payment): number {
+  return refundedOn(payment) + sum(payment.refunds, ({ rounding }) => rounding);
+}
+
 export function changeOn({ tendered, amount, rounding }: Payment): number | null {
   return tendered === null ? null : tendered - amount - rounding;
 }
@@ -111,7 +115,7 @@ export function receiptHtml({ kind, store, order, tables, at, payments, change }
       ${paidBy}
       ${ifAny(t('Change', 'Tiền thối'), change)}
       ${ifAny(t('Written off', 'Xoá nợ'), order.writtenOff)}
-      ${ifAny(t('Refunded', 'Đã hoàn'), sum(order.payments, refundedOn))}
+      ${ifAny(t('Refunded', 'Đã hoàn'), sum(order.payments, handedBack))}
       ${ifAny(t('Owed to the customer', 'Còn nợ khách'), sum(order.payments, owedOn))}
       ${payments.length > 0 && ifAny(t('Left to pay', 'Còn phải trả'), balance(order))}
     </table>

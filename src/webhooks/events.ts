@@ -20,7 +20,7 @@ export interface WebhookEvent {
 }
 
 /** One delivery per endpoint, in the transaction that made the event true. A store without endpoints stores nothing. */
-export const webhookEvents: Writer<WebhookEvent> = {
+const webhookEvents: Writer<WebhookEvent> = {
   sql: (rows) => `
     INSERT INTO "WebhookDelivery" ("eventId", "endpointId", "storeId", "type", "body", "queuedAt", "dueAt")
     SELECT e."id", endpoint."id", e."storeId", e."type", e."body", e."at", e."at"

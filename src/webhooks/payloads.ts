@@ -39,6 +39,7 @@ export function announceSale(scope: Scope, type: 'order.completed' | 'order.upda
     serviceCharge,
     total,
     writtenOff,
+    returned: sum(order.vat, ({ refunded }) => refunded),
     ...goods(order),
     payments: order.payments
       .filter(({ applied }) => applied > 0)

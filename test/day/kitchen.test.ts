@@ -132,3 +132,29 @@ test("all of an order's tickets can be marked ready at once", async () => {
   await Promise.all((await send(order)).map(({ id }) => shop.do('markTicketReady', { ticketId: id })));
   expect((await ticketsOf(order)).filter(({ readyAt }) => readyAt)).toHaveLength(8);
 });
+
+test('a split sends what was waiting, and an emptied order keeps nothing for the next guests', async () => {
+  const { shop, pho, send, ticketsOf } = await restaurant();
+  const order = await shop.draft([pho], { note: 'Sinh nhật' });
+  const [{ id: itemId }] = order.items;
+  await send(order);
+  await shop.do('updateItems', { orderId: order.id, changes: [{ itemId, note: 'Không đậu phộng' }] });
+  const split = await shop.do('splitOrder', { orderId: order.id, parts: [{ items: [{ itemId, quantity: 1 }] }] });
+  expect(printed(await ticketsOf(split.newOrders[0])).at(-1)).toEqual(['Bếp', 'NOTE 1 Phở Không đậu phộng']);
+  expect([split.order.note, split.newOrders[0].note]).toEqual([null, 'Sinh nhật']);
+});
+
+test('a takeaway is not made if it is written off, and is voided if it is refunded and restocked', async () => {
+  const { shop, pho, ticketsOf } = await restaurant();
+  const unpaid = await shop.checkedOut([pho]);
+  await shop.do('writeOffOrder', { orderId: unpaid.id, reason: 'Khách bỏ' });
+  expect(await ticketsOf(unpaid)).toEqual([]);
+
+  const { order } = await shop.pay(await shop.checkedOut([pho, pho]));
+  const items = [{ itemId: order.items[0].id, quantity: 1 }];
+  await shop.do('refundOrder', { orderId: order.id, items, restock: true, reason: 'Đổi ý' });
+  expect(printed(await ticketsOf(order))).toEqual([
+    ['Bếp', 'NEW 2 Phở'],
+    ['Bếp', 'VOID 1 Phở Đổi ý'],
+  ]);
+});

@@ -94,6 +94,16 @@ test('what is taken back off a sale arrives with its items and VAT, and nothing 
   ]);
 });
 
+test('a corrected payment updates its sale', async () => {
+  const [shop, books] = [await server.shop(), await receiver()];
+  const { payment } = await shop.pay(await shop.checkedOut([1000]));
+  const { secret } = await subscribe(shop, books);
+  await shop.do('correctPayment', { paymentId: payment.id, method: 'EXTERNAL', reason: 'Quẹt thẻ' });
+  expect(await books.verified(1, secret)).toMatchObject([
+    { type: 'order.updated', data: { returned: 0, payments: [{ method: 'EXTERNAL', amount: 1000 }] } },
+  ]);
+});
+
 test('a failed delivery is retried, given up after a day, and replayed, always as the same event', async () => {
   const [shop, books] = [await server.shop(), await receiver(500)];
   const { endpointId, secret } = await subscribe(shop, books);

@@ -136,6 +136,8 @@ test('a failed refund that did go through counts as refunded, and hides no later
   await resolve(shop, (await shop.discrepancies(true))[0], 'DISMISS');
   const { takings } = await shop.query('{ salesReport { takings { received refunded } } }');
   expect(takings).toEqual([{ received: 100_000, refunded: 30_000 }]);
+  expect(await shop.order(order.id)).toMatchObject({ refunded: 30_000, owed: 0 });
+  expect(server.simulator.calls(account).refund).toBe(1);
 
   await compare(account, [`${payment.txnRef},90000,0`]);
   await resolve(shop, (await shop.discrepancies(true))[0], 'ACCEPT');
@@ -153,11 +155,11 @@ test("a shared merchant's statement raises nothing about another store's payment
   });
 });
 
-test('a payment that one statement lacked is settled by a statement that has it', async () => {
+test.each(['MISSING_IN_STATEMENT', 'STATEMENT_AMOUNT'])('%s is settled by a statement that agrees', async (kind) => {
   const { shop, account, payment } = await paidByLink(server, 'MOMO');
-  await compare(account, []);
+  await compare(account, kind === 'STATEMENT_AMOUNT' ? [`${payment.txnRef},60000,0`] : []);
   expect(await compare(account, [`${payment.txnRef},100000,0`])).toMatchObject({ matched: 1 });
-  expect(await shop.discrepancies()).toMatchObject([{ kind: 'MISSING_IN_STATEMENT', resolution: 'SETTLED' }]);
+  expect(await shop.discrepancies()).toMatchObject([{ kind, resolution: 'SETTLED' }]);
 });
 
 test('a loss is made good when a later statement has the money', async () => {
@@ -184,4 +186,42 @@ test('dismissed money is owed again when a statement has it, and money booked as
   await decide('ACCEPT');
   expect((await decide('REFUND')).refunds).toMatchObject([{ amount: 60_000, status: 'REFUNDED' }]);
   expect(await shop.balances()).toEqual({});
+});
+
+test('a loss takes nothing from a refund that failed, nor from money that came after the statement', async () => {
+  const { shop, account, order, payment } = await paidByLink(server, 'MOMO');
+  const decide = async (resolution) => resolve(shop, (await shop.discrepancies(true))[0], resolution);
+  await compare(account, [`${payment.txnRef},90000,0`]);
+  await decide('ACCEPT');
+  server.simulator.next(account, 'refund', { effect: 'decline' });
+  await refund(shop, order, { amount: 30_000 });
+  expect((await decide('REFUND')).refunds).toMatchObject([{ amount: 30_000, status: 'REFUNDED' }]);
+
+  const twice = await paidByLink(server, 'PAYOS');
+  await compare(twice.account, [`${twice.payment.txnRef},90000,0`]);
+  await server.simulator.pay(twice.payment.payUrl, { amount: 100_000, force: true });
+  await resolve(twice.shop, (await twice.shop.discrepancies(true))[0], 'ACCEPT');
+  expect(await twice.shop.balances()).toMatchObject({ losses: 10_000, owed: -100_000 });
+});
+
+test("a stranger's money is booked at a statement's lower figure once its notification is dismissed", async () => {
+  const { shop, account, payment } = await linked(server, 'MOMO');
+  await server.simulator.sendIpn(payment.payUrl, { txnRef: 'LA1' });
+  await compare(account, ['LA1,60000,0']);
+  const [notified, stated] = await shop.discrepancies();
+  expect(await resolve(shop, stated, 'ACCEPT')).toBeRefused('WRONG_STATE');
+  await resolve(shop, notified, 'DISMISS');
+  expect(await compare(account, ['LA1,100000,0'])).toMatchObject({ matched: 0 });
+  await resolve(shop, stated, 'ACCEPT');
+  expect(await shop.balances()).toEqual({ [ASSET]: 60_000, owed: -60_000 });
+});
+
+test("money that comes a day late does not make that day's payments missing", async () => {
+  const { shop, account, payment } = await linked(server, 'MOMO');
+  await server.simulator.decline(payment.payUrl);
+  await sell(shop);
+  skip(24 * 60 * MINUTE);
+  await server.simulator.sendIpn(payment.payUrl, { success: true });
+  const rows = [payment.txnRef, await sell(shop)].map((txnRef) => `${txnRef},100000,0`);
+  expect(await compare(account, rows, {})).toMatchObject({ from: today(), matched: 2, differences: [] });
 });

@@ -100,7 +100,7 @@ test('a partly paid order can be cancelled once its money is refunded', async ()
   expect(await shop.balances()).toEqual({});
 });
 
-test('a payment that a manager settled without its number is refunded only in cash', async () => {
+test('a payment that only a manager has confirmed is refunded only in cash', async () => {
   const { shop, order, payment } = await linked(server, 'MOMO');
   await shop.do('settlePayment', { paymentId: payment.id, succeeded: true, reason: 'Đã thấy tiền' });
   expect(await refund(shop, order, { amount: 1000 })).toBeRefused('METHOD_UNAVAILABLE', 'inCash');

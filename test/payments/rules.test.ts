@@ -6,7 +6,7 @@ import { stocks } from '../../src/catalog/stock.ts';
 import { entries } from '../../src/ledger/posting.ts';
 import { isOwed } from '../../src/model/discrepancy.ts';
 import { sum, UNIT } from '../../src/model/money.ts';
-import { isOpen, owedOn, paid, refundableOn, unclaimedOn } from '../../src/model/payment.ts';
+import { isOpen, owedOn, paid, refundableOn, standing, unclaimedOn } from '../../src/model/payment.ts';
 import { Refusal } from '../../src/model/refusal.ts';
 import { HOLD_STATES, move, ORDER_STATES, PAYMENT_STATES, REFUND_STATES } from '../../src/model/states.ts';
 import { cancelOrder, expireHold, reopenOrder } from '../../src/orders/abandon.ts';
@@ -15,6 +15,7 @@ import { checkout } from '../../src/orders/checkout.ts';
 import { counters, createOrder } from '../../src/orders/create.ts';
 import { passDeadlines } from '../../src/payments/clock.ts';
 import { decideRefund, settlePayment, writeOffOrder } from '../../src/payments/decisions.ts';
+import { recordDifference, recordListed } from '../../src/payments/differences.ts';
 import { openPayment } from '../../src/payments/open.ts';
 import { openRefunds } from '../../src/payments/open-refund.ts';
 import { hear } from '../../src/payments/payment-command.ts';
@@ -182,6 +183,19 @@ const STEPS = {
     const discrepancy = pick(till.discrepancies, at);
     if (discrepancy) till.resolve(discrepancy, pick(['REFUND', 'ACCEPT', 'DISMISS'], choice), flag);
   },
+  statement(till, { at, amount: theirs = 0, flag }) {
+    const payment = pick(
+      till.order.payments.filter(({ accountId }) => accountId),
+      at,
+    );
+    if (!payment) return;
+    const ours = standing(payment);
+    // A figure above all that was received is news from the provider, which `hear` covers.
+    const figure = flag ? payment.received : Math.min(theirs, payment.received);
+    till.must(recordListed(payment, figure));
+    if (figure !== ours)
+      till.must(recordDifference('MOMO', { kind: 'STATEMENT_AMOUNT', ours, theirs: figure }, payment));
+  },
   wait(till, { flag }) {
     till.now += flag ? 660_000 : 90_000_000;
     till.must(expireHold(till.orderId));
@@ -228,7 +242,9 @@ function checkConserved(till, before) {
     onlyWhatCameGoesBack: before.payments.every(({ refunds }, at) => {
       const payment = order.payments[at];
       const going = sum(payment.refunds, ({ status, amount }) => (status === 'FAILED' ? 0 : amount));
-      return payment.refunds.length === refunds.length || going <= payment.received - payment.missing;
+      // One that is only recorded, since the provider made it after all, is a fact and no decision.
+      const sent = payment.refunds.slice(refunds.length).filter((one) => isOpen(one) || !one.refundRef);
+      return sent.length === 0 || going <= payment.received - payment.missing;
     }),
   }).flatMap(([rule, holds]) => (holds ? [] : rule));
   expect(broken).toEqual([]);
@@ -249,7 +265,8 @@ function close(till) {
   while (till.discrepancies.length > 0) {
     const [discrepancy] = till.discrepancies;
     const { lost } = till.order.payments.find(({ id }) => id === discrepancy.paymentId);
-    till.resolve(discrepancy, isOwed(discrepancy) && !lost ? 'REFUND' : 'DISMISS', true, 'must');
+    const repaying = lost > 0 ? 'ACCEPT' : 'REFUND';
+    till.resolve(discrepancy, isOwed(discrepancy) ? repaying : 'DISMISS', true, 'must');
   }
 }
 
@@ -279,6 +296,7 @@ test('whatever happens, stock and money are conserved, settling never refuses, a
     seed: Number(process.env.SEED ?? 1),
     numRuns: Number(process.env.RUNS ?? 600),
   });
-  const kinds = 'AMOUNT_MISMATCH FAILED_AFTER_PAID NEEDS_REVIEW OVERPAID PAID_AFTER_FAILED REFUND_FAILED';
+  const kinds =
+    'AMOUNT_MISMATCH FAILED_AFTER_PAID NEEDS_REVIEW OVERPAID PAID_AFTER_FAILED REFUND_FAILED STATEMENT_AMOUNT';
   expect([...reached].sort().join(' ')).toBe(kinds);
 });

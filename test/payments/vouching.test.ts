@@ -1,14 +1,14 @@
 // What follows when a manager's word, the provider's and a statement's differ.
 import { expect, test } from 'vitest';
-import { linked, refund, resolve, useStillServer } from './scene.ts';
+import { checkedOut, linked, refund, resolve, useStillServer } from './scene.ts';
 
 const server = useStillServer();
 const ASSET = 'receivable:MOMO';
 const SOLD = { [ASSET]: 99_000, fees: 1000, sales: -100_000 };
 
-async function vouchedFor(fields = {}, method = 'MOMO') {
+async function vouchedFor(method = 'MOMO') {
   const sale = await linked(server, method, { feePercent: 1 });
-  const input = { paymentId: sale.payment.id, succeeded: true, reason: 'Đã xem cổng', ...fields };
+  const input = { paymentId: sale.payment.id, succeeded: true, reason: 'Đã xem cổng' };
   await sale.shop.do('settlePayment', input);
   return sale;
 }
@@ -21,27 +21,30 @@ async function writtenOff() {
   return sale;
 }
 
-test("a mistyped transaction number gives way to the provider's own", async () => {
-  const { shop, order, payment } = await vouchedFor({ transactionId: '12345' });
-  await server.simulator.pay(payment.payUrl);
-  expect(await shop.discrepancies()).toEqual([]);
+test('a payment that a manager settled is looked up for its number, and then refunded', async () => {
+  const { shop, order, payment } = await vouchedFor();
+  await server.simulator.pay(payment.payUrl, { ipn: 'drop' });
   expect((await refund(shop, order, { amount: 100_000 })).refunds).toMatchObject([{ status: 'REFUNDED' }]);
   expect(server.simulator.transaction(payment.txnRef).refunded).toBe(100_000);
+  expect(await shop.discrepancies()).toEqual([]);
 });
 
-test("another payment's transaction number is refused", async () => {
-  const { shop, payment } = await linked(server, 'MOMO');
-  const { payment: other } = await shop.pay(await shop.checkedOut([100_000]), 'MOMO');
-  await server.simulator.pay(other.payUrl);
-  const transactionId = String(server.simulator.transaction(other.txnRef).transactionId);
-  const input = { paymentId: payment.id, succeeded: true, transactionId, reason: 'Đã xem cổng' };
-  expect(await shop.try('settlePayment', input)).toBeRefused('INVALID_INPUT', 'transactionId');
+test('a part payment that never came is left to pay, and the order can be cancelled', async () => {
+  const { shop, order, state } = await checkedOut(server, 'MOMO', { feePercent: 1 });
+  const { payment } = await shop.pay(order, 'MOMO', { amount: 50_000 });
+  await shop.do('settlePayment', { paymentId: payment.id, succeeded: true, reason: 'Đã xem cổng' });
+  await server.simulator.decline(payment.payUrl);
+  await resolve(shop, (await shop.discrepancies(true))[0], 'ACCEPT');
+  expect(await shop.order(order.id)).toMatchObject({ balance: 100_000, owed: 0 });
+  await shop.do('cancelOrder', { orderId: order.id });
+  expect(await state()).toMatchObject({ available: 1, held: 0 });
+  expect(await shop.balances()).toEqual({});
 });
 
 test.each(['the rest', 'ACCEPT', 'ACCEPT, then the rest'])(
   'less than a manager vouched for is a discrepancy, ended by %s',
   async (ending) => {
-    const { shop, payment } = await vouchedFor({}, 'PAYOS');
+    const { shop, payment } = await vouchedFor('PAYOS');
     await server.simulator.pay(payment.payUrl, { amount: 10_000 });
     const [short] = await shop.discrepancies(true);
     expect(short).toMatchObject({ kind: 'FAILED_AFTER_PAID', amount: 90_000 });

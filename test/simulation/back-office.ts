@@ -48,9 +48,8 @@ export class BackOffice {
       const record = rig.simulator.transaction(txnRef);
       const succeeded = record?.state === 'paid';
       const certain = succeeded || (record?.charged === 0 && record.state !== 'open');
-      const transactionId = succeeded ? record.transactionId : undefined;
       if (!certain || !this.#random.percent(15)) return undefined;
-      return manager.try('settlePayment', { paymentId: id, succeeded, transactionId, reason });
+      return manager.try('settlePayment', { paymentId: id, succeeded, reason });
     });
     await Promise.all(decisions);
   }

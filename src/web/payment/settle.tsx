@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Payment } from '../api/fragments.ts';
 import { SettlePayment, SettleRefund } from '../api/order-mutations.ts';
 import { act } from '../state/act.ts';
-import { askForm, type Entries, Field, Options } from '../ui/form.tsx';
+import { askForm, type Entries, Options } from '../ui/form.tsx';
 import { methodName, money } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
 import { ReasonField } from '../ui/reason-field.tsx';
@@ -36,19 +36,8 @@ export function settlePayment(payment: Payment): Promise<unknown> {
   return askForm(
     t('Settle a payment', 'Xác nhận thanh toán'),
     t('Confirm', 'Xác nhận'),
-    <>
-      <Verdict payment={payment} amount={payment.amount} />
-      <Field
-        name="transactionId"
-        label={t('The provider’s number, needed for a refund', 'Mã giao dịch, cần khi hoàn tiền')}
-      />
-    </>,
-    (entries) =>
-      act(SettlePayment, {
-        paymentId: payment.id,
-        transactionId: entries.optional('transactionId'),
-        ...enteredVerdict(entries),
-      }),
+    <Verdict payment={payment} amount={payment.amount} />,
+    (entries) => act(SettlePayment, { paymentId: payment.id, ...enteredVerdict(entries) }),
   );
 }
 
