@@ -54,7 +54,7 @@ export class Services implements Menu {
 
   /** For work that holds a connection for long, such as a report. The rest of the pool stays with the tablets. */
   heavy<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#heavy.pendingCount >= HEAVY_WAITING_MAX) throw busy();
+    if (this.#heavy.pendingCount >= HEAVY_WAITING_MAX) throw busy('Too many reports and imports are waiting');
     return this.#heavy(work);
   }
 }

@@ -46,8 +46,10 @@ export async function markTicketReady(
       if (ticket.readyAt) return { ticketIds: [ticketId] };
       // A merge or split, committed or in this transaction, may have handed it to an order that is not locked here.
       const missed = (orderId: string): boolean => !locked.includes(orderId);
-      if (work.get(holdersOf, ticketId)?.some(missed)) throw busy();
-      if (work.touched(orders, (order) => missed(order.id) && order.ticketIds.includes(ticketId))) throw busy();
+      const moved =
+        work.get(holdersOf, ticketId)?.some(missed) ||
+        work.touched(orders, (order) => missed(order.id) && order.ticketIds.includes(ticketId));
+      if (moved) throw busy('Its order is being merged or split');
 
       work.set(tickets, ticketId, { ...ticket, version: ticket.version + 1, readyAt: work.at });
       for (const orderId of locked) {

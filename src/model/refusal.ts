@@ -60,6 +60,11 @@ export function found<T>(value: T | null | undefined, ...field: Path): T {
   return value;
 }
 
-export function busy(): Refusal {
-  return new Refusal('BUSY', 'Nothing was done. Send the same request again.', 'Hệ thống đang bận, hãy gửi lại.');
+/** The cause is for an operator. A cashier can only try again. */
+export function busy(cause: string): Refusal {
+  return new Refusal(
+    'BUSY',
+    `${cause}. Nothing was done. Send the same request again.`,
+    'Hệ thống đang bận, hãy gửi lại.',
+  );
 }

@@ -18,9 +18,13 @@ export function sqlState(error: unknown): string | undefined {
 
 export const UNIQUE_VIOLATION = '23505';
 
+export function isLockTimeout(error: unknown): boolean {
+  return sqlState(error) === '55P03';
+}
+
 /** Another transaction was in the way, and ours was rolled back: a lock timeout, a deadlock or a lost race. */
 export function isContention(error: unknown): boolean {
-  return ['55P03', '40P01', '40001', UNIQUE_VIOLATION].includes(sqlState(error) ?? '');
+  return isLockTimeout(error) || ['40P01', '40001', UNIQUE_VIOLATION].includes(sqlState(error) ?? '');
 }
 
 const LOST_KINDS = ['DatabaseNotReachable', 'ConnectionClosed', 'SocketTimeout', 'TooManyConnections'];

@@ -1,4 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { promptly } from './deadline.ts';
 
 export class Metrics {
   readonly registry = new Registry();
@@ -17,7 +18,7 @@ export class Metrics {
       name,
       help,
       registers: [this.registry],
-      collect: async () => gauge.set(await Promise.resolve(read()).catch(() => Number.NaN)),
+      collect: async () => gauge.set(await promptly(read()).catch(() => Number.NaN)),
     });
   }
 }

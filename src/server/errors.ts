@@ -5,8 +5,8 @@ import { isContention, isUnavailable } from '../platform/database-errors.ts';
 import type { Log } from '../platform/log.ts';
 import { OutcomeUnknown } from '../write/command.ts';
 
-export function overloaded(): GraphQLError {
-  return new GraphQLError('Nothing was done. Send the same request again.', {
+export function unavailable(why: 'stopping' | 'overloaded'): GraphQLError {
+  return new GraphQLError(`The server is ${why}. Nothing was done. Send the same request again.`, {
     extensions: { code: 'BUSY', http: { status: 503, headers: { 'retry-after': '1' } } },
   });
 }

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { createSourceEventStream, type ExecutionResult, type GraphQLError, OperationTypeNode } from 'graphql';
 import { Context, type Services, unauthenticated } from '../api/context.ts';
 import { schema } from '../api/schema.ts';
-import { masked, type Occasion, overloaded } from './errors.ts';
+import { masked, type Occasion, unavailable } from './errors.ts';
 import { LIMITS, limitExceeded } from './limits.ts';
 import type { Prepared } from './operations.ts';
 
@@ -37,7 +37,7 @@ export class Executor {
   /** Never throws: every failure is a result. */
   async run(operation: Prepared, caller: Caller): Promise<ExecutionResult | Results> {
     if (!caller.urgent && (this.#draining || this.#inFlight >= LIMITS.operationsInFlight))
-      return { errors: [overloaded()] };
+      return { errors: [unavailable(this.#draining ? 'stopping' : 'overloaded')] };
     const { app } = this.#services;
     const occasion = { requestId: caller.requestId, isMutation: false, log: app.log };
     this.#inFlight++;
@@ -63,7 +63,7 @@ export class Executor {
   /** Refuses new operations, tells SSE clients to reconnect, and resolves when those in flight have finished. */
   async drain(): Promise<void> {
     this.#draining = true;
-    for (const streams of this.#streamsByDevice.values()) for (const end of streams) end(overloaded());
+    for (const streams of this.#streamsByDevice.values()) for (const end of streams) end(unavailable('stopping'));
     if (this.#inFlight === 0) return;
     await new Promise<void>((resolve) => {
       this.#onIdle = resolve;
@@ -102,7 +102,7 @@ export class Executor {
       signal.addEventListener('abort', () => end());
       if (streams.size > LIMITS.streamsPerDevice)
         end(limitExceeded("one device's SSE streams", LIMITS.streamsPerDevice));
-      else if (signal.aborted || this.#draining) end(overloaded());
+      else if (signal.aborted || this.#draining) end(unavailable('stopping'));
     }
 
     let finished = false;

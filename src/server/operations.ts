@@ -43,6 +43,12 @@ function rejected(errors: readonly GraphQLError[], code: string): Rejected {
   return { errors: errors.map((error) => badRequest(error, code)) };
 }
 
+function parseFailure(error: unknown): GraphQLError {
+  // Nesting can overflow the parser's stack before its depth is ever measured.
+  if (!(error instanceof GraphQLError)) return limitExceeded('query depth', LIMITS.queryDepth);
+  return error.message.endsWith('Parsing aborted.') ? limitExceeded("a query's tokens", LIMITS.queryTokens) : error;
+}
+
 function compile(query: string, name: string | undefined): Operation | Rejected {
   let document: DocumentNode;
   try {
@@ -50,11 +56,7 @@ function compile(query: string, name: string | undefined): Operation | Rejected 
     document = parse(query, { maxTokens: LIMITS.queryTokens });
     checkSize(schema, document);
   } catch (error) {
-    // Nesting can overflow the parser's stack before its depth is ever measured.
-    return rejected(
-      [error instanceof GraphQLError ? error : limitExceeded('query depth', LIMITS.queryDepth)],
-      'GRAPHQL_PARSE_FAILED',
-    );
+    return rejected([parseFailure(error)], 'GRAPHQL_PARSE_FAILED');
   }
   const errors = validate(schema, document);
   if (errors.length > 0) return rejected(errors, 'GRAPHQL_VALIDATION_FAILED');

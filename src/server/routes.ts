@@ -3,6 +3,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { join } from 'node:path';
 import sirv from 'sirv';
 import type { Services } from '../api/context.ts';
+import { promptly } from '../platform/deadline.ts';
 import { packageRoot } from '../platform/package.ts';
 import { type Executor, newRequestId } from './executor.ts';
 import { answerIpn } from './ipn-shim.ts';
@@ -59,7 +60,7 @@ export function routes(services: Services, executor: Executor): RequestListener 
       const page = await returnPage(db, path.slice('/return/'.length));
       return page ? send(res, 200, page, 'text/html; charset=utf-8') : send(res, 404, 'No such payment.');
     }
-    if (path === '/readyz') await app.db.$queryRaw`SELECT 1`;
+    if (path === '/readyz') await promptly(app.db.$queryRaw`SELECT 1`);
     return path === '/healthz' || path === '/readyz' ? send(res, 200, 'ok') : till(req, res);
   }
 

@@ -4,11 +4,11 @@ import type { Bus, Versioned } from '../live/bus.ts';
 import { busy } from '../model/refusal.ts';
 import type { Actor } from '../model/store.ts';
 import type { Database } from '../platform/database.ts';
-import { isContention, isUnavailable } from '../platform/database-errors.ts';
+import { isContention, isLockTimeout, isUnavailable } from '../platform/database-errors.ts';
 import type { Log } from '../platform/log.ts';
 import type { Metrics } from '../platform/metrics.ts';
 import { type Command, type Outcome, OutcomeUnknown } from './command.ts';
-import { type Request, transact, type Verdict } from './transaction.ts';
+import { type Patience, type Request, transact, type Verdict } from './transaction.ts';
 
 const QUEUE_MAX = 2000;
 /** One order's share of the queue, so that a locked or hammered order cannot fill it. */
@@ -22,10 +22,15 @@ const OUTAGE_RETRY_MS = 200;
 const SLOW_BATCH_MS = 20;
 /** With this many waiting, a second batch is decided while the database works on the first. */
 const SECOND_BATCH_MIN = 6;
+/** For this long after any lock wait has timed out, batches wait for no row at all. */
+const WARY_MS = 1000;
 
 /** Connections for each kind of transaction. Together they fit the pool, so that no kind can starve another. */
 const LANES = { shared: 3, waiting: 3, single: 4 };
 type Lane = keyof typeof LANES;
+
+const QUEUE_FULL = 'Too many commands are waiting';
+const WAITED = `It waited ${PATIENCE_MS / 1000} s for a lock or for the database`;
 
 interface Job extends Request {
   rows: string[];
@@ -49,6 +54,7 @@ export class WriteQueue {
   readonly #jobsByRow = new Map<string, number>();
   #queue: Job[] = [];
   #lastBatchAt = 0;
+  #waryUntil = 0;
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
 
@@ -68,7 +74,7 @@ export class WriteQueue {
     const rows = command.locks?.flatMap(([, ids]) => ids.map((id) => actor.store.id + id)) ?? [];
     const room = command.urgent ? 2 : 1;
     const crowded = rows.some((row) => (this.#jobsByRow.get(row) ?? 0) >= QUEUE_PER_ROW_MAX * room);
-    if (crowded || this.#queue.length >= QUEUE_MAX * room) return Promise.resolve(this.#busy());
+    if (crowded || this.#queue.length >= QUEUE_MAX * room) return Promise.resolve(this.#busy(QUEUE_FULL));
 
     this.#count(rows, 1);
     return new Promise<Outcome<unknown>>((resolve, reject) => {
@@ -86,9 +92,9 @@ export class WriteQueue {
     }
   }
 
-  #busy(): Outcome<never> {
+  #busy(cause: string): Outcome<never> {
     this.#refusedBusy.inc();
-    return { refusal: busy(), orders: new Map() };
+    return { refusal: busy(cause), orders: new Map() };
   }
 
   /** After the requests that have already arrived are read, and without waiting for more. */
@@ -113,7 +119,7 @@ export class WriteQueue {
 
     for (const job of this.#queue) {
       const free = job.notBefore <= now && !job.rows.some((row) => this.#taken.has(row));
-      if (now - job.queuedAt > PATIENCE_MS) job.resolve(this.#busy());
+      if (now - job.queuedAt > PATIENCE_MS) job.resolve(this.#busy(WAITED));
       else if (free && job.single && this.#running.single < LANES.single) void this.#run('single', [job]);
       else if (free && !job.single && mayBatch && batch.length < BATCH_MAX) batch.push(job);
       else left.push(job);
@@ -135,8 +141,10 @@ export class WriteQueue {
     const rows = jobs.flatMap((job) => job.rows);
     for (const row of rows) this.#taken.add(row);
     this.#running[lane]++;
-    const committed = await transact(this.#db, jobs, lane !== 'shared').catch((error) =>
-      this.#failed(lane, jobs, error),
+    const batchWaitsFor = performance.now() < this.#waryUntil ? 'none' : 'sharedRows';
+    const waitFor = lane === 'shared' ? batchWaitsFor : 'all';
+    const committed = await transact(this.#db, jobs, waitFor).catch((error) =>
+      this.#failed(lane, waitFor, jobs, error),
     );
     this.#running[lane]--;
     for (const row of rows) this.#taken.delete(row);
@@ -168,12 +176,15 @@ export class WriteQueue {
     }
   }
 
-  #failed(lane: Lane, jobs: Job[], error: unknown): undefined {
+  #failed(lane: Lane, waitedFor: Patience, jobs: Job[], error: unknown): undefined {
+    if (isLockTimeout(error)) this.#waryUntil = performance.now() + WARY_MS;
     if (error instanceof OutcomeUnknown) {
       for (const job of jobs) job.reject(error);
     } else if (isUnavailable(error)) {
       this.#log.warn({ err: error }, 'the database is unavailable');
       this.#retry(jobs, OUTAGE_RETRY_MS);
+    } else if (isLockTimeout(error) && waitedFor === 'sharedRows') {
+      this.#retry(jobs, 0);
     } else if (isContention(error) && lane !== 'shared') {
       this.#retry(jobs, RETRY_MS);
     } else if (lane === 'single') {

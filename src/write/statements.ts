@@ -26,10 +26,18 @@ function statement(kind: string, parts: object[], build: () => string): string {
   return text;
 }
 
+/** Stands for a row that exists and is locked elsewhere. */
+const SKIPPED = false;
+
+function valueQuery({ select, lock }: Source<unknown>, skipLocked: boolean): string {
+  if (!lock) return `(${select})`;
+  if (!skipLocked) return `(${select} FOR ${lock.mode})`;
+  return `coalesce((${select} FOR ${lock.mode} SKIP LOCKED), CASE WHEN EXISTS (${select}) THEN '${SKIPPED}'::json END)`;
+}
+
 function column(source: Source<unknown>, index: number, skipLocked: boolean): string {
-  const lock = source.lock ? ` FOR ${source.lock.mode}${skipLocked ? ' SKIP LOCKED' : ''}` : '';
   const keys = `json_to_recordset($${index + 1}::json) AS k("storeId" uuid, id ${source.textIds ? 'text' : 'uuid'})`;
-  return `(SELECT json_agg((${source.select}${lock}))::text FROM ${keys}) AS "${index}"`;
+  return `(SELECT json_agg(${valueQuery(source, skipLocked)})::text FROM ${keys}) AS "${index}"`;
 }
 
 type Key = { storeId: string; id: string };
@@ -46,8 +54,11 @@ export class Wanted {
     }
   }
 
-  /** PostgreSQL works through the columns, and each one's keys, in the order given: that is the lock order. */
-  async read(tx: Transaction, into: Values, skipLocked = false): Promise<void> {
+  /**
+   * PostgreSQL works through the columns, and each one's keys, in the order given: that is the lock order. A row that
+   * is skipped is left unread.
+   */
+  async read(tx: Transaction, into: Values, skipLocked: boolean): Promise<void> {
     if (this.#keys.size === 0) return;
     const parts = [...this.#keys]
       .sort(([a], [b]) => lockRank(a) - lockRank(b) || serial(a) - serial(b))
@@ -63,7 +74,8 @@ export class Wanted {
     const [row] = await tx.$queryRawUnsafe<[string[]]>(sql, ...parts.map(({ keys }) => JSON.stringify(keys)));
     parts.forEach(({ source, keys }, index) => {
       const values: unknown[] = JSON.parse(row[index] as string);
-      for (const [at, { storeId, id }] of keys.entries()) into.set(source, storeId, id, values[at]);
+      for (const [at, { storeId, id }] of keys.entries())
+        if (values[at] !== SKIPPED) into.set(source, storeId, id, values[at]);
     });
   }
 }

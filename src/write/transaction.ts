@@ -3,6 +3,7 @@ import type { Order } from '../model/order.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { Actor } from '../model/store.ts';
 import type { Database, Transaction } from '../platform/database.ts';
+import type { Need } from '../platform/rows.ts';
 import { type Command, type Outcome, OutcomeUnknown } from './command.ts';
 import { decideOnce, usedKeys } from './idempotency.ts';
 import { addOrderRows, orderPayments, orders } from './order-rows.ts';
@@ -17,7 +18,7 @@ export interface Request {
 export type Verdict =
   | { kind: 'done'; outcome: Outcome<unknown> }
   | { kind: 'fault'; error: unknown }
-  /** A row that it names is locked elsewhere, or does not exist: only waiting for it can tell. */
+  /** A row that it needs is locked elsewhere. */
   | { kind: 'skipped' }
   /** It must run again on what has now been committed. */
   | { kind: 'again' };
@@ -29,20 +30,28 @@ export interface Committed<R extends Request> {
   lockedAt: number;
 }
 
+/**
+ * Which locks a transaction waits for. Rows that many commands share, such as stock, are usually worth the wait: they
+ * are held for milliseconds, and are never free for long.
+ */
+export type Patience = 'all' | 'sharedRows' | 'none';
+
 /** Runs the commands in one transaction, each seeing those before it. If this throws, it did so for all of them. */
-export async function transact<R extends Request>(db: Database, requests: R[], wait: boolean): Promise<Committed<R>> {
+export async function transact<R extends Request>(
+  db: Database,
+  requests: R[],
+  waitFor: Patience,
+): Promise<Committed<R>> {
   let committing = false;
   try {
     // No SQL error may be caught in here: Prisma would report a commit that PostgreSQL had turned into a rollback.
     return await db.$transaction(async (tx) => {
       const world = new World();
       const verdicts = new Map<R, Verdict>();
-
-      await lock(tx, world, requests, wait);
-      const ready = requests.filter((request) => wait || holdsLocks(world, request));
       for (const request of requests) verdicts.set(request, { kind: 'skipped' });
 
-      await load(tx, world, ready);
+      const locked = await lock(tx, world, requests, waitFor !== 'all');
+      const ready = await load(tx, world, locked, waitFor === 'none');
       const lockedAt = performance.now();
       const now = Date.now();
       for (const request of ready) verdicts.set(request, decide(world, request, now, request === ready[0]));
@@ -57,19 +66,31 @@ export async function transact<R extends Request>(db: Database, requests: R[], w
   }
 }
 
-function lock(tx: Transaction, world: World, requests: Request[], wait: boolean): Promise<void> {
+function hasAll(world: World, { actor }: Request, needs: Need[] = []): boolean {
+  return needs.every(([source, ids]) => ids.every((id) => world.loaded.get(source, actor.store.id, id) !== undefined));
+}
+
+/** Returns the requests that got their locks. */
+async function lock<R extends Request>(tx: Transaction, world: World, requests: R[], skip: boolean): Promise<R[]> {
   const wanted = new Wanted();
   for (const { actor, command } of requests) wanted.add(actor.store.id, command.locks ?? []);
-  return wanted.read(tx, world.loaded, !wait);
+  await wanted.read(tx, world.loaded, skip);
+  return requests.filter((request) => hasAll(world, request, request.command.locks));
 }
 
-function holdsLocks(world: World, { actor, command }: Request): boolean {
-  return (command.locks ?? []).every(([source, ids]) =>
-    ids.every((id) => world.loaded.get(source, actor.store.id, id)),
-  );
+function needsOf(world: World, { actor, command }: Request): Need[] {
+  const key: Need[] = command.input ? [[usedKeys, [command.input.idempotencyKey]]] : [];
+  try {
+    return [...key, ...(command.needs?.(new Work(world, actor, command.name, Date.now())) ?? [])];
+  } catch (error) {
+    // It lacks something that it locked, and will be refused for that when it decides.
+    if (error instanceof Refusal) return key;
+    throw error;
+  }
 }
 
-async function load(tx: Transaction, world: World, requests: Request[]): Promise<void> {
+/** Returns the requests that got all that they need. */
+async function load<R extends Request>(tx: Transaction, world: World, requests: R[], skip: boolean): Promise<R[]> {
   const wanted = new Wanted();
   const locked = [...(world.loaded.bySource.get(orders)?.values() ?? [])].filter(Boolean) as Order[];
   for (const order of locked) {
@@ -77,17 +98,11 @@ async function load(tx: Transaction, world: World, requests: Request[]): Promise
     // An order that was never checked out has no payments.
     if (order.holdStatus) wanted.add(order.storeId, [[orderPayments, [order.id]]]);
   }
-  for (const { actor, command } of requests) {
-    if (command.input) wanted.add(actor.store.id, [[usedKeys, [command.input.idempotencyKey]]]);
-    try {
-      wanted.add(actor.store.id, command.needs?.(new Work(world, actor, command.name, Date.now())) ?? []);
-    } catch (error) {
-      // It lacks something that it locked, and will be refused for that when it decides.
-      if (!(error instanceof Refusal)) throw error;
-    }
-  }
-  await wanted.read(tx, world.loaded);
+  const needs = requests.map((request) => needsOf(world, request));
+  for (const [at, { actor }] of requests.entries()) wanted.add(actor.store.id, needs[at] as Need[]);
+  await wanted.read(tx, world.loaded, skip);
   for (const order of locked) order.payments = world.loaded.get(orderPayments, order.storeId, order.id) ?? [];
+  return skip ? requests.filter((request, at) => hasAll(world, request, needs[at])) : requests;
 }
 
 function decide(world: World, { actor, command }: Request, now: number, first: boolean): Verdict {

@@ -98,6 +98,7 @@ describe.each(Object.entries(TRANSPORTS))('over %s', (_, send) => {
       `{ order(id: "x") { ...F0 } } ${doubling} fragment F40 on Order { id }`,
       `{ me { id } } #${'x'.repeat(LIMITS.queryCharacters)}`,
       nested('{ a ', 3000, ''),
+      `{ orders(status: [${'DRAFT '.repeat(LIMITS.queryTokens)}]) { nodes { id } } }`,
     ]) {
       expect(await codeOf(shop, query)).toBe('LIMIT_EXCEEDED');
     }

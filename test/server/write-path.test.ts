@@ -105,6 +105,21 @@ test('locked orders and stock hold up nobody else, and their own commands end BU
   expect(again.order).toMatchObject({ version: 2, total: 1000 });
 });
 
+test('a crowd that waits for one stock row does not hold up a buyer of another', async () => {
+  const shop = await server.shop();
+  const [scarce, other] = [await shop.product({ stock: 95 }), await shop.product({ stock: 1 })];
+  const orders = await Promise.all([...times(95, () => scarce), other].map((product) => shop.draft([product])));
+  const commit = await server.holding('SELECT FROM "Stock" WHERE id = $1 FOR UPDATE', [scarce.id]);
+  const actor = await server.app.sessions.system(shop.storeId);
+  const buying = orders.map(({ id, total }) =>
+    server.app.write(actor, checkout({ orderId: id, expectedTotal: total, idempotencyKey: id }, 60_000)),
+  );
+  expect((await buying.at(-1)).refusal).toBeNull();
+  await commit();
+  const sold = (await Promise.all(buying)).filter(({ refusal }) => !refusal).length - 1;
+  expect(await shop.stock(scarce)).toEqual({ available: 95 - sold, held: sold });
+});
+
 test('a full queue refuses at once, and still takes an IPN', async () => {
   const shop = await server.shop();
   await shop.connect('VNPAY');
@@ -153,7 +168,10 @@ test('while the database is away the server says so, and it recovers by itself',
   await watcher.until();
   const status = async (path) => (await fetch(other.url + path)).status;
 
-  relay.down = true;
+  relay.frozen = true;
+  expect(await status('/readyz')).toBe(503);
+
+  Object.assign(relay, { frozen: false, down: true });
   relay.cut();
   await shop.do('addItem', customLine(id));
   expect([await status('/healthz'), await status('/readyz')]).toEqual([200, 503]);

@@ -9,6 +9,8 @@ export async function startRelay(databaseUrl) {
     /** The next COMMIT reaches the database, and its answer never comes back. */
     loseNextCommit: false,
     down: false,
+    /** Takes what it is sent, and passes nothing on. */
+    frozen: false,
     cut() {
       for (const socket of sockets) socket.destroy();
     },
@@ -28,7 +30,7 @@ export async function startRelay(databaseUrl) {
     }
     near.on('data', (bytes) => {
       if (relay.loseNextCommit && bytes.includes('COMMIT')) [doomed, relay.loseNextCommit] = [true, false];
-      far.write(bytes);
+      if (!relay.frozen) far.write(bytes);
     });
     far.on('data', (bytes) => (doomed ? near.destroy() : near.write(bytes)));
   });
