@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Bus } from '../live/bus.ts';
 import { newId } from '../model/id.ts';
-import { distinct, name, note, optional, percent, saying, text } from '../model/input.ts';
+import { distinct, name, note, optional, percent, saying, taxCode, text } from '../model/input.ts';
 import type { Database } from '../platform/database.ts';
 import { addDevice } from './devices.ts';
 import { announceAccess } from './sessions.ts';
@@ -35,7 +35,7 @@ export const storeSettingsInput = z.object({
   tenders: optional(z.array(text(50)).min(1).max(50).check(distinct())).describe('The kinds of EXTERNAL payment.'),
   address: note(300),
   phone: note(50),
-  taxCode: note(20),
+  taxCode: optional(taxCode),
   receiptFooter: note(500),
 });
 type StoreSettings = z.output<typeof storeSettingsInput>;

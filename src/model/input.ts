@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { toId } from './id.ts';
 import { FULL_RATE, MONEY_MAX, QUANTITY_MAX, UNIT } from './money.ts';
-import { invalid } from './refusal.ts';
+import { invalid, type Path, type Refusal } from './refusal.ts';
 import type { Message } from './text.ts';
 
 /** A check's message in both languages. */
@@ -91,6 +91,11 @@ export function exactlyOne<K extends string>(a: K, b: K): z.core.$ZodCheck<Parti
   );
 }
 
+export const taxCode = text(20).refine(
+  (code) => /^(\d{10}(-?\d{3})?|\d{12})$/.test(code),
+  saying('must be 10, 12 or 13 digits.', 'phải gồm 10, 12 hoặc 13 chữ số.'),
+);
+
 export const pin = z
   .string()
   .refine((value) => /^\d{4,12}$/.test(value), saying('must be 4 to 12 digits.', 'phải gồm 4 đến 12 chữ số.'));
@@ -99,6 +104,24 @@ export const approval = optional(
   z.object({ staffId: id, pin }).meta({ type: 'ApprovalInput', description: "A manager's PIN, for this one action." }),
 );
 
+const COUNTED_IN: Record<string, Message> = {
+  string: { EN: ' characters', VI: ' ký tự' },
+  array: { EN: ' entries', VI: ' mục' },
+};
+
+function outOfBounds(path: Path, issue: z.core.$ZodIssueTooBig | z.core.$ZodIssueTooSmall): Refusal {
+  const { EN, VI } = COUNTED_IN[issue.origin] ?? { EN: '', VI: '' };
+  const verb = EN ? 'have' : 'be';
+  if (issue.code === 'too_big') {
+    const code = issue.origin === 'array' ? 'LIMIT_EXCEEDED' : 'INVALID_INPUT';
+    return invalid(path, `must ${verb} at most ${issue.maximum}${EN}.`, `tối đa là ${issue.maximum}${VI}.`, code);
+  }
+  const least = issue.minimum;
+  if (EN && least === 1) return invalid(path, notEmpty.params.EN, notEmpty.params.VI);
+  if (!issue.inclusive) return invalid(path, `must be more than ${least}.`, `phải lớn hơn ${least}.`);
+  return invalid(path, `must ${verb} at least ${least}${EN}.`, `tối thiểu là ${least}${VI}.`);
+}
+
 /** The input as its rule reads it, or a refusal that names the first field at fault. */
 export function parseInput<T extends z.ZodType>(rule: T, input: unknown): z.output<T> {
   const { data, error } = rule.safeParse(input);
@@ -106,7 +129,7 @@ export function parseInput<T extends z.ZodType>(rule: T, input: unknown): z.outp
   const [issue] = error.issues as [z.core.$ZodIssue];
   const path = issue.path.map(String);
   if (issue.code === 'custom') throw invalid(path, issue.params?.EN, issue.params?.VI);
+  if (issue.code === 'too_big' || issue.code === 'too_small') throw outOfBounds(path, issue);
   const vietnamese = rule.safeParse(input, { error: z.locales.vi().localeError }).error?.issues[0]?.message;
-  const tooMany = issue.code === 'too_big' && issue.origin === 'array';
-  throw invalid(path, issue.message, vietnamese ?? issue.message, tooMany ? 'LIMIT_EXCEEDED' : 'INVALID_INPUT');
+  throw invalid(path, issue.message, vietnamese ?? issue.message);
 }

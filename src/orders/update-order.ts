@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { requireTable, tables } from '../catalog/tables.ts';
-import { approval, distinct, id, name, note, optional, saying, text } from '../model/input.ts';
+import { approval, distinct, id, name, note, optional, taxCode } from '../model/input.ts';
 import { type Buyer, requireStatus } from '../model/order.ts';
 import { linesTotal, repriced } from '../model/pricing.ts';
 import { announceSale } from '../webhooks/payloads.ts';
@@ -12,12 +12,7 @@ const buyerInput = z
   .object({
     name,
     address: note(300),
-    taxCode: optional(
-      text(20).refine(
-        (code) => /^(\d{10}(-?\d{3})?|\d{12})$/.test(code),
-        saying('must be 10, 12 or 13 digits.', 'phải gồm 10, 12 hoặc 13 chữ số.'),
-      ),
-    ),
+    taxCode: optional(taxCode),
     email: optional(z.email().max(200)),
   })
   .meta({ type: 'BuyerInput' })
