@@ -58,6 +58,22 @@ test('two tills and a display follow one order through a stalled charge to paid'
   await shows(second.frameLocator('iframe'), 'body', 'PHIẾU THANH TOÁN', '58.000 đ');
 });
 
+test('a checkout that is short of stock names the product, and a refund by item shows its amount first', async () => {
+  const shop = await server.shop();
+  const flan = await shop.product({ name: 'Bánh flan', price: 33_333, stock: 2 });
+  const order = await shop.draft([flan, flan, flan]);
+  const till = await open(shop, 'MANAGER');
+  await till.locator('a.tile').click();
+  await tap(till, 'Thanh toán');
+  await shows(till, '.toast', 'Bánh flan: chỉ còn 2.');
+
+  await shop.do('adjustStock', { productId: flan.id, change: 1 });
+  await shop.pay(await shop.checkOut(order));
+  await tap(till, 'Hoàn tiền');
+  await till.locator('dialog').getByRole('button', { name: 'Thêm' }).click();
+  await shows(till, 'dialog [type=submit]', '33.333 đ');
+});
+
 test('a till that was offline sends what was tapped, and catches up', async () => {
   const { shop, order, till } = await tillOnOrder();
   await till.context().setOffline(true);

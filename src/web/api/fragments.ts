@@ -3,7 +3,7 @@ import type { ResultOf } from 'gql.tada';
 import { graphql } from './graphql.ts';
 
 export const RefusalFields = graphql(`fragment Refusal on UserError {
-  code field VI: message(locale: VI) EN: message(locale: EN)
+  code field VI: message(locale: VI) EN: message(locale: EN) shortages { product { name } available }
 }`);
 export type Refusal = ResultOf<typeof RefusalFields>;
 
@@ -21,7 +21,7 @@ export const OrderFields = graphql(
     tables { id name }
     buyer { name taxCode address email }
     items {
-      id name note quantity sentQuantity refundedQuantity total
+      id name note quantity sentQuantity refundedQuantity total due
       modifiers { name } discount { amount percent } product { soldByWeight }
     }
     discount { amount percent }

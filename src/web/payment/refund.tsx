@@ -18,19 +18,30 @@ export function InCashField(): VNode {
   );
 }
 
+/** As the server reckons it: a line's parts add up to what it was sold for. */
+function worth({ items }: Order, picked: Picked[]): number {
+  return items.reduce((sum, { id, due, quantity, refundedQuantity }) => {
+    const upTo = (returned: number): number =>
+      Math.round((due * Math.round(returned * 1000)) / Math.round(quantity * 1000));
+    const more = picked.find(({ itemId }) => itemId === id)?.quantity ?? 0;
+    return sum + upTo(refundedQuantity + more) - upTo(refundedQuantity);
+  }, 0);
+}
+
 function RefundForm({ order, onDone }: { order: Order; onDone(): void }): VNode {
   const completed = order.status === 'COMPLETED';
   const owed = leftToReturn(order);
   const [byItem, setByItem] = useState(completed && owed === 0);
   const [items, setItems] = useState<Picked[]>([]);
   const most = order.payments.reduce((sum, { refundable }) => sum + refundable, 0);
+  const action = t('Refund', 'Hoàn tiền') + (byItem ? ` · ${money(worth(order, items))}` : '');
   async function refund(entries: Entries): Promise<void> {
     const what = byItem ? { items, restock: entries.checked('restock') } : { amount: entries.money('amount') };
     const how = { reason: entries.text('reason'), inCash: entries.checked('inCash') };
     if (await act(RefundOrder, { orderId: order.id, ...what, ...how })) onDone();
   }
   return (
-    <Form action={t('Refund', 'Hoàn tiền')} disabled={byItem && items.length === 0} onSubmit={refund}>
+    <Form action={action} disabled={byItem && items.length === 0} onSubmit={refund}>
       {completed && (
         <Choice
           options={[

@@ -5,7 +5,8 @@ import { Failure, send } from '../api/client.ts';
 import type { Order, Refusal } from '../api/fragments.ts';
 import { type Action, dequeue, enqueue, outbox } from '../api/outbox.ts';
 import { backOff, online } from '../api/socket.ts';
-import { say, t } from '../ui/language.ts';
+import { t } from '../ui/language.ts';
+import { inWords } from '../ui/refusal.ts';
 import { warn } from '../ui/toasts.tsx';
 import { keepOrders } from './orders.ts';
 
@@ -41,12 +42,6 @@ function payloadOf(reply: Reply | Failure): Payload | Failure {
 
 async function signedInAfter(answer: Payload | Failure): Promise<boolean> {
   return answer instanceof Failure && answer.reason === 'SIGN_IN' && Boolean(await prompts.signIn());
-}
-
-/** A message begins with the path of the field at fault, which means nothing to a cashier. */
-function inWords(refusal: Refusal): string {
-  const text = say(refusal).replace(`${refusal.field?.join('.')}: `, '');
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** The payload of what was done. A refusal is shown to the person, and becomes null. */
