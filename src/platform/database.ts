@@ -54,6 +54,8 @@ export function connect({ url, pooled, name, log }: Options): Connection {
       ? undefined
       : (client) => client.query(session.map(([key, value]) => `SET ${key} = '${value}'`).join(';')),
   });
+  // The adapter listens only while Prisma is connected, and the pool outlives that.
+  pool.on('error', (err) => log.warn({ err }, 'lost an idle database connection'));
 
   const names = new Map<string, string>();
   const nameOf = ({ sql }: { sql: string }): string => {
@@ -62,7 +64,6 @@ export function connect({ url, pooled, name, log }: Options): Connection {
   };
   const adapter = new PrismaPg(pool, {
     statementNameGenerator: name === 'writes' && !pooled ? nameOf : undefined,
-    onPoolError: (err) => log.warn({ err }, 'lost an idle database connection'),
   });
   const db = new PrismaClient({
     adapter,
