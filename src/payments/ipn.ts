@@ -10,7 +10,7 @@ import type { IpnOutcome, IpnReply, IpnRequest, Notice } from '../providers/prov
 import type { App } from '../write/app.ts';
 import { type Command, resultOf } from '../write/command.ts';
 import type { Work } from '../write/work.ts';
-import { askProvider } from './look-up.ts';
+import { askProvider, lookUpNow } from './look-up.ts';
 import { onPayment, type PaymentRef } from './payment-command.ts';
 import { settle } from './settle.ts';
 import { bookingNeeds, bookStray } from './strays.ts';
@@ -31,6 +31,7 @@ const receivedIpns = inserter<
 interface Named extends PaymentRef {
   accountId: string;
   amount: number;
+  vouched: number;
   oneTouch: boolean;
   linkId: string | null;
 }
@@ -41,7 +42,7 @@ function paymentsByRef(db: Database): DataLoader<{ storeId: string; txnRef: stri
     async (keys) => {
       const [{ found }] = await db.$queryRaw<[{ found: string }]>`
         SELECT json_agg((SELECT to_json(p) FROM (
-          SELECT "id", "orderId", "accountId", "amount", "oneTouch", "linkId" FROM "Payment"
+          SELECT "id", "orderId", "accountId", "amount", "vouched", "oneTouch", "linkId" FROM "Payment"
           WHERE "storeId" = k."storeId" AND "txnRef" = k."txnRef") p))::text AS found
         FROM json_to_recordset(${JSON.stringify(keys)}::json) AS k("storeId" uuid, "txnRef" text)`;
       // Left out of the SQL, where it would let a young table's planner pick an index that scans the store.
@@ -88,6 +89,10 @@ export class IpnDesk {
       resultOf(await app.write(actor, unknownReference(account, notice, keep)));
       return 'unknownReference';
     }
+
+    // A manager may have seen other transfers too, so only the provider's total shows whether money is lacking.
+    if (payment.vouched > 0 && report.state === 'transfer' && report.amount < payment.amount)
+      await lookUpNow(app, payment.id);
 
     // A retired account's key may have leaked, so its word on a newer account's payment is only a reason to ask.
     const secondHand = account.retiredAt !== null && payment.accountId !== account.id;

@@ -41,6 +41,8 @@ export interface TransactionRecord {
   state: TransactionState;
   /** Everything taken from the customer, before refunds. */
   charged: number;
+  /** In how many transfers the money came. */
+  transferCount: number;
   refunded: number;
   refunds: Refund[];
 }
@@ -56,6 +58,7 @@ function recordOf(transaction: Transaction): TransactionRecord {
     amount: order.amount,
     state,
     charged,
+    transferCount: transaction.transfers.length,
     refunded,
     refunds: transaction.refunds.map((refund) => ({ ...refund })),
   };

@@ -1,6 +1,6 @@
 // What follows when a manager's word, the provider's and a statement's differ.
 import { expect, test } from 'vitest';
-import { checkedOut, linked, refund, resolve, useStillServer } from './scene.ts';
+import { checkedOut, linked, refund, resolve, soldThrough, useStillServer } from './scene.ts';
 
 const server = useStillServer();
 const ASSET = 'receivable:MOMO';
@@ -58,6 +58,34 @@ test.each(['the rest', 'ACCEPT', 'ACCEPT, then the rest'])(
     );
   },
 );
+
+/** Both transfers came before the manager looked, and neither has been told of yet. */
+async function paidInTwo() {
+  const sale = await linked(server, 'PAYOS');
+  const { payUrl, id } = sale.payment;
+  await server.simulator.pay(payUrl, { amount: 1000, ipn: 'drop' });
+  await server.simulator.pay(payUrl, { ipn: 'drop' });
+  await sale.shop.do('settlePayment', { paymentId: id, succeeded: true, reason: 'Đã xem cổng' });
+  return sale;
+}
+
+test('late word of one transfer out of two casts no doubt on what a manager settled', async () => {
+  const { shop, payment } = await paidInTwo();
+  await server.simulator.sendIpn(payment.payUrl);
+  expect(await shop.discrepancies()).toEqual([]);
+  expect(await shop.balances()).toEqual(soldThrough('PAYOS'));
+});
+
+test('if the total cannot be asked for, what is unconfirmed is in doubt until a manager checks', async () => {
+  const { shop, account, payment } = await paidInTwo();
+  server.simulator.next(account, 'query', { answer: 'error' });
+  await server.simulator.sendIpn(payment.payUrl);
+  const [doubt] = await shop.discrepancies(true);
+  expect(doubt).toMatchObject({ kind: 'FAILED_AFTER_PAID', amount: 1000 });
+  await resolve(shop, doubt, 'DISMISS');
+  expect(await shop.discrepancies(true)).toEqual([]);
+  expect(await shop.balances()).toEqual(soldThrough('PAYOS'));
+});
 
 test('money that never came cannot be refunded, until it does come', async () => {
   const { shop, order, payment } = await writtenOff();

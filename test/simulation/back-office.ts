@@ -72,6 +72,8 @@ export class BackOffice {
       const made = madeUpOf(open, rig.simulator.transaction(payment.txnRef).refunded - known);
       for (const refund of made ? open : [])
         await manager.try('settleRefund', { refundId: refund.id, succeeded: made.includes(refund), reason });
+    } else if (kind === 'FAILED_AFTER_PAID' && rig.simulator.transaction(payment.txnRef).state === 'paid') {
+      await manager.try('resolveDiscrepancy', { discrepancyId: id, resolution: 'DISMISS', reason });
     } else if (OWED.includes(kind) && !isOpen(payment)) {
       const resolution = this.#random.percent(85) ? 'REFUND' : 'ACCEPT';
       await manager.try('resolveDiscrepancy', {

@@ -52,7 +52,7 @@ export async function readStored(rig) {
     stock: await rows(
       'SELECT name, available / 1000 AS available FROM "Stock" JOIN "Product" USING (id) WHERE tracked',
     ),
-    discrepancies: await rows('SELECT kind, "orderId", amount, "resolvedAt" FROM "Discrepancy"'),
+    discrepancies: await rows('SELECT kind, key, "orderId", "txnRef", amount, "resolvedAt" FROM "Discrepancy"'),
   };
 }
 

@@ -20,6 +20,12 @@ const PARTIES_PER_DEVICE = 3;
 /** These would mean that a provider contradicted itself, which the simulated ones never do. */
 const IMPOSSIBLE = ['PAID_AFTER_FAILED', 'FAILED_AFTER_PAID', 'UNKNOWN_REFERENCE'];
 
+/** Except that, while look-ups fail, one transfer out of two is rightly less than a manager settled. */
+function hadTrueCause(run, { kind, key, txnRef }) {
+  if (key.endsWith('/FAILED_AFTER_PAID/short')) return run.rig.simulator.transaction(txnRef).transferCount > 1;
+  return !IMPOSSIBLE.includes(kind);
+}
+
 /** The real times, shrunk and in the same order: a hold ends before a link does. */
 export const settings = {
   CHOT_HOLD_SECONDS: HOLD_SECONDS,
@@ -108,13 +114,12 @@ export async function play(run, options) {
       return (!ticket || Boolean(ticket.readyAt) !== readyTickets.has(id)) && id;
     }),
     ...providerAgainstStored(run, stored),
-    check(
-      'Each discrepancy had a true cause, and was resolved',
-      stored.discrepancies,
-      ({ kind, orderId, resolvedAt }) => {
-        return (IMPOSSIBLE.includes(kind) || !resolvedAt) && `${kind} on ${orderId}${resolvedAt ? '' : ', still open'}`;
-      },
-    ),
+    check('Each discrepancy had a true cause, and was resolved', stored.discrepancies, (discrepancy) => {
+      const { kind, orderId, resolvedAt } = discrepancy;
+      return (
+        (!hadTrueCause(run, discrepancy) || !resolvedAt) && `${kind} on ${orderId}${resolvedAt ? '' : ', still open'}`
+      );
+    }),
     stockAgainstSales(run, stored),
     ...(await day.subscribers.checks(stored)),
     ...(await soundness(run)),
